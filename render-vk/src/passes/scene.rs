@@ -1,0 +1,119 @@
+//! The three-dimensional part of a frame: one depth-tested pass that the others draw in.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{HDR_FORMAT, grid::Grid, lines::Lines, spheres::Spheres, starfield::Starfield};
+use crate::Frame;
+use crate::error::{Error, Result};
+use crate::gpu::{Access, Attachments, Gpu, Image, ImageSpec, PipelineFactory};
+use crate::slot::Slot;
+use crate::uniforms::Uniforms;
+
+/// Reversed depth needs a floating-point format.
+pub(super) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+/// The blue-black of empty sky, in linear light and as it comes out of the default tone curve.
+const SKY_LINEAR: [f32; 3] = [0.0022, 0.003, 0.0062];
+const SKY_ENCODED: [f32; 3] = [0.007, 0.010, 0.025];
+
+pub(super) struct Scene {
+    starfield: Starfield,
+    spheres: Spheres,
+    grid: Grid,
+    lines: Lines,
+}
+
+pub(super) struct SceneImages {
+    multisampled: Option<Image>,
+    depth: Image,
+}
+
+impl SceneImages {
+    pub fn new(
+        gpu: &Arc<Gpu>,
+        size: [u32; 2],
+        format: vk::Format,
+        samples: vk::SampleCountFlags,
+    ) -> Result<Self> {
+        if !gpu.supports(
+            DEPTH_FORMAT,
+            vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT,
+        ) {
+            return Err(Error::NoVulkan(format!(
+                "{} has no floating-point depth buffer",
+                gpu.info.name
+            )));
+        }
+        let color = ImageSpec {
+            samples,
+            ..ImageSpec::color("scene samples", size, format, vk::ImageUsageFlags::empty())
+        };
+        let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
+        Ok(Self {
+            multisampled: (samples != vk::SampleCountFlags::TYPE_1)
+                .then(|| Image::new(gpu, color))
+                .transpose()?,
+            depth: Image::new(
+                gpu,
+                ImageSpec {
+                    name: "scene depth",
+                    format: DEPTH_FORMAT,
+                    usage,
+                    ..color
+                },
+            )?,
+        })
+    }
+}
+
+impl Scene {
+    pub fn new(factory: &PipelineFactory) -> Result<Self> {
+        Ok(Self {
+            starfield: Starfield::new(factory)?,
+            spheres: Spheres::new(factory)?,
+            grid: Grid::new(factory)?,
+            lines: Lines::new(factory)?,
+        })
+    }
+
+    /// Leaves `target` in its `Color` use.
+    pub fn record(
+        &self,
+        slot: &Slot,
+        frame: &Frame,
+        uniforms: &Uniforms,
+        images: &SceneImages,
+        target: &Image,
+    ) {
+        let commands = &slot.commands;
+        let multisampled = images.multisampled.as_ref();
+        for image in multisampled.into_iter().chain([target]) {
+            commands.barrier(image, Access::Stale, Access::Color);
+        }
+        commands.barrier(&images.depth, Access::Stale, Access::Depth);
+        let attachments = Attachments {
+            color: multisampled.unwrap_or(target),
+            load: vk::AttachmentLoadOp::CLEAR,
+            clear: if target.spec.format == HDR_FORMAT {
+                SKY_LINEAR
+            } else {
+                SKY_ENCODED
+            },
+            resolve: multisampled.and(Some(target)),
+            depth: Some(&images.depth),
+        };
+        let spheres = frame.spheres.len() as u32;
+        commands.pass(c"scene", attachments, || {
+            if frame.settings.starfield {
+                self.starfield.record(commands);
+            }
+            // Only these write depth. All that follows is translucent, and is tested against them.
+            self.spheres.record_solids(commands, &slot.spheres, spheres);
+            self.grid.record(commands, uniforms.grid_quads());
+            self.lines
+                .record(commands, &slot.lines, frame.lines.points().len() as u32);
+            self.spheres.record_edges(commands, &slot.spheres, spheres);
+        });
+    }
+}

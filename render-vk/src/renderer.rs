@@ -1,0 +1,177 @@
+//! The renderer: takes frames, and sends them through the passes to a window or a picture.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ash::vk;
+use imgui::DrawData;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use crate::Frame;
+use crate::error::{Error, Result};
+use crate::gpu::{Access, DeviceInfo, Gpu, Instance, Layout, Surface, Swapchain, Validation};
+use crate::passes::Passes;
+use crate::readback::{Picture, Readback};
+use crate::shaders::Shaders;
+use crate::slot::{FRAMES_IN_FLIGHT, Slot};
+
+/// Choices that last for a renderer's life.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Turns on the validation layer, with its synchronization checks, and reports here.
+    pub validation: Option<Validation>,
+}
+
+/// Draws [`Frame`]s with the best Vulkan device that there is.
+pub struct Renderer {
+    /// The slot for the next frame is first.
+    slots: Vec<Slot>,
+    passes: Passes,
+    readback: Option<Readback>,
+    swapchain: Option<Swapchain>,
+    size: [u32; 2],
+    format: vk::Format,
+    gpu: Arc<Gpu>,
+}
+
+impl Renderer {
+    /// A renderer of pictures `size` pixels wide and high. It needs no display.
+    pub fn offscreen(size: [u32; 2], options: &Options) -> Result<Self> {
+        let gpu = Gpu::new(Instance::new(&[], options.validation.clone())?, None)?;
+        check_size(&gpu, size)?;
+        Self::new(gpu, None, size)
+    }
+
+    /// A renderer for a window whose inside measures `size` physical pixels.
+    pub fn windowed<W>(window: Arc<W>, size: [u32; 2], options: &Options) -> Result<Self>
+    where
+        W: HasDisplayHandle + HasWindowHandle + Send + Sync + 'static,
+    {
+        let surface = Surface::new(window, options.validation.clone())?;
+        let gpu = Gpu::new(surface.instance.clone(), Some(&surface))?;
+        let swapchain = Swapchain::new(&gpu, surface)?;
+        Self::new(gpu, Some(swapchain), size)
+    }
+
+    /// The device that was chosen.
+    pub fn device(&self) -> &DeviceInfo {
+        &self.gpu.info
+    }
+
+    /// The width and height of the next frame, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Sets the size of the frames to come, and costs nothing until one is drawn. A minimised
+    /// window may pass zero.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.size = size;
+    }
+
+    /// Uploads the font atlas of `imgui`, and tells it what this renderer can draw. Call it before
+    /// the first ImGui frame, and again between frames whenever the fonts change, as for a new DPI.
+    pub fn upload_fonts(&mut self, imgui: &mut imgui::Context) -> Result<()> {
+        self.gpu.wait_idle()?;
+        self.passes.upload_fonts(&self.slots[0].commands, imgui)
+    }
+
+    /// Shows `frame` in the window, under `overlay`, at the pace of the display.
+    ///
+    /// Returns false if the window can show nothing now, as when it is minimised.
+    pub fn present(&mut self, frame: &Frame, overlay: Option<&DrawData>) -> Result<bool> {
+        let Some(swapchain) = &mut self.swapchain else {
+            return Err(Error::Window("this renderer was made without one".into()));
+        };
+        if self.size.contains(&0) {
+            return Ok(false);
+        }
+        check_size(&self.gpu, self.size)?;
+        let slot = &mut self.slots[0];
+        slot.commands.wait()?;
+        let Some(index) = swapchain.acquire(self.size, slot.acquired.raw)? else {
+            return Ok(false);
+        };
+        let (image, drawn) = swapchain.image(index);
+
+        if let Err(error) = self.passes.record(slot, frame, overlay, image) {
+            // An empty submission uses up the acquisition's semaphore, so that a later frame can.
+            swapchain.invalidate();
+            slot.commands.begin()?;
+            slot.commands.submit(Some(slot.acquired.raw), None)?;
+            return Err(error);
+        }
+        slot.commands.barrier(image, Access::Color, Access::Present);
+        slot.commands.submit(Some(slot.acquired.raw), Some(drawn))?;
+        self.slots.rotate_left(1);
+        swapchain.present(index)?;
+        Ok(true)
+    }
+
+    /// Draws `frame` under `overlay`, and waits for its pixels. A window's renderer can do this too.
+    pub fn capture(&mut self, frame: &Frame, overlay: Option<&DrawData>) -> Result<Picture> {
+        check_size(&self.gpu, self.size)?;
+        // Each capture is waited for, so the old target is idle.
+        self.readback
+            .take_if(|readback| readback.image.spec.size != self.size);
+        let readback = match &mut self.readback {
+            Some(readback) => readback,
+            none => none.insert(Readback::new(&self.gpu, self.size, self.format)?),
+        };
+        let slot = &mut self.slots[0];
+        self.passes.record(slot, frame, overlay, &readback.image)?;
+        readback.record(&slot.commands);
+        slot.commands.submit(None, None)?;
+        slot.commands.wait()?;
+        self.slots.rotate_left(1);
+        readback.picture()
+    }
+
+    /// Compiles the GLSL in `directory`, usually [`shaders::SOURCE_DIR`](crate::shaders::SOURCE_DIR),
+    /// and draws with it from now on. On an error, which names file and line, nothing changes.
+    /// Without the `hot-reload` feature it always fails, and says so.
+    pub fn reload_shaders(&mut self, directory: impl AsRef<Path>) -> Result<()> {
+        self.passes
+            .replace_shaders(Shaders::compile(directory.as_ref())?)
+    }
+
+    fn new(gpu: Arc<Gpu>, swapchain: Option<Swapchain>, size: [u32; 2]) -> Result<Self> {
+        let format = swapchain
+            .as_ref()
+            .map_or(vk::Format::R8G8B8A8_UNORM, |swapchain| swapchain.format);
+        let layout = Arc::new(Layout::new(&gpu)?);
+        let slots = (0..FRAMES_IN_FLIGHT)
+            .map(|_| Slot::new(&layout))
+            .collect::<Result<_>>()?;
+        let passes = Passes::new(layout, format)?;
+        Ok(Self {
+            slots,
+            passes,
+            readback: None,
+            swapchain,
+            size,
+            format,
+            gpu,
+        })
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        if let Err(error) = self.gpu.wait_idle() {
+            log::error!("{error}");
+        }
+    }
+}
+
+fn check_size(gpu: &Gpu, size @ [width, height]: [u32; 2]) -> Result<()> {
+    let DeviceInfo { name, max_size, .. } = &gpu.info;
+    if size.iter().all(|side| (1..=*max_size).contains(side)) {
+        return Ok(());
+    }
+    Err(Error::Size {
+        width,
+        height,
+        reason: format!("on {name} each side must be from 1 to {max_size}"),
+    })
+}

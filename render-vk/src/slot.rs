@@ -1,0 +1,53 @@
+//! What each frame in flight has to itself: its commands, and the buffers that the host writes.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use crate::Frame;
+use crate::error::Result;
+use crate::gpu::{Buffer, Commands, Descriptor, Layout, Owned};
+use crate::uniforms::Uniforms;
+
+pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
+
+pub(crate) struct Slot {
+    pub commands: Commands,
+    /// Signalled when the window's image may be drawn to.
+    pub acquired: Owned<vk::Semaphore>,
+    pub spheres: Buffer,
+    pub lines: Buffer,
+    descriptor: Descriptor,
+    uniforms: Buffer,
+}
+
+impl Slot {
+    pub fn new(layout: &Arc<Layout>) -> Result<Self> {
+        let gpu = layout.gpu();
+        let instances = |name| Buffer::new(gpu, name, 4096, vk::BufferUsageFlags::VERTEX_BUFFER);
+        let uniforms = Buffer::new(
+            gpu,
+            "uniforms",
+            size_of::<Uniforms>(),
+            vk::BufferUsageFlags::UNIFORM_BUFFER,
+        )?;
+        Ok(Self {
+            commands: Commands::new(layout)?,
+            acquired: Owned::semaphore(gpu, "image acquired")?,
+            spheres: instances("spheres")?,
+            lines: instances("lines")?,
+            descriptor: layout.uniform(&uniforms)?,
+            uniforms,
+        })
+    }
+
+    /// Waits for the slot's last frame, uploads this one, and starts recording it.
+    pub fn begin(&mut self, frame: &Frame, uniforms: &Uniforms) -> Result<()> {
+        self.commands.begin()?;
+        self.uniforms.write(std::slice::from_ref(uniforms))?;
+        self.spheres.write(&frame.spheres)?;
+        self.lines.write(frame.lines.points())?;
+        self.commands.bind(0, &self.descriptor);
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+// What every pass knows about the frame. Mirrors `Uniforms` in render-vk/src/uniforms.rs.
+//
+// View space has x right, y down and z ahead, in units of the near distance, so depth is 1 / z.
+
+const int MAX_LIGHTS = 8;
+const int MAX_WELLS = 24;
+
+struct Light {
+    vec3 position; // view space
+    float luminosity;
+    vec4 color;
+};
+
+layout(set = 0, binding = 0, std140) uniform Frame {
+    mat4 rotation; // world axes to view axes
+    vec2 size;     // pixels
+    float focal;   // pixels
+    float inverse_near;
+
+    float pixel_scale;
+    float exposure;
+    float bloom_threshold;
+    float bloom_intensity;
+
+    float vignette;
+    float star_brightness;
+    float ambient;
+    float min_radius; // pixels
+
+    float halo;
+    uint direct; // nonzero when no composite follows
+    uint light_count;
+    uint well_count;
+
+    vec3 grid_center;  // view space
+    float grid_extent; // half the width, in view units; 0 without a grid
+    vec3 grid_color;
+    float grid_opacity;
+    vec2 grid_phase; // cells
+    float grid_cells;
+    float grid_quads; // along one side of the mesh
+    float grid_strength;
+    float grid_depth;     // extents
+    float grid_softening; // extents
+    uint grid_shaded;
+
+    Light lights[MAX_LIGHTS];
+    vec4 wells[MAX_WELLS]; // offset from the grid's centre in extents, and weight
+} frame;
+
+vec3 to_view(vec3 camera_relative) {
+    return mat3(frame.rotation) * (camera_relative * frame.inverse_near);
+}
+
+// Pixels count from the top left corner, as gl_FragCoord does.
+vec2 to_pixel(vec3 view) {
+    return view.xy / view.z * frame.focal + 0.5 * frame.size;
+}
+
+vec3 ray_through(vec2 pixel) {
+    return vec3((pixel - 0.5 * frame.size) / frame.focal, 1.0);
+}
+
+vec4 to_clip(vec2 pixel, float depth) {
+    return vec4(2.0 * pixel / frame.size - 1.0, depth, 1.0);
+}
+
+const vec4 CULLED = vec4(2.0, 2.0, 0.0, 1.0);
+
+// The corners of the unit square, in the order of a triangle strip.
+vec2 corner(int vertex) {
+    return vec2(vertex & 1, vertex >> 1);
+}
+
+float largest(vec3 v) {
+    return max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
+}
+
+// length() squares its argument, which overflows beyond 1e19.
+float long_length(vec3 v) {
+    float scale = largest(v);
+    return scale * max(length(v / scale), 1e-6);
+}
+
+// A number in [0, 1) that depends only on `key`, with the same bits on every device.
+float random(uint key) {
+    for (int i = 0; i < 3; i++) {
+        key = (key ^ (key >> 15)) * 0x2c9277b5u + 0x9e3779b9u;
+    }
+    return float(key >> 8) / 16777216.0;
+}
