@@ -23,7 +23,7 @@ vec2 heading(vec3 a, vec3 b) {
     return dot(d, d) > 1e-20 ? normalize(d) : vec2(0.0);
 }
 
-// Signed distances from the near plane's four neighbours, which lie a margin outside the screen.
+// How far inside each side of the view a point is, with the sides `margin` pixels off screen.
 vec4 side_clearance(vec3 view, float margin) {
     vec2 limit = view.z * (0.5 * frame.size + margin) / frame.focal;
     return vec4(limit - view.xy, limit + view.xy);

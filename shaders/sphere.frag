@@ -21,12 +21,14 @@ const vec3 KEY_LIGHT = normalize(vec3(-0.55, -0.7, -0.5));
 // `detail` falls to 0 for a dot, whose few pixels would flicker under a highlight or a terminator.
 vec3 reflected(vec3 normal, vec3 ray, vec3 to_light, float detail) {
     float facing = dot(normal, to_light);
-    float diffuse = max(facing + 0.06, 0.0) / 1.06;
+    // Lambert's cosine, with its corner at the terminator rounded off.
+    float diffuse = facing > 0.15 ? facing : max(facing + 0.15, 0.0) * max(facing + 0.15, 0.0) / 0.6;
     vec3 halfway = (to_light - ray) / max(length(to_light - ray), 1e-4);
-    float specular = 0.12 * pow(clamp(dot(normal, halfway), 1e-4, 1.0), 40.0) * smoothstep(0.0, 0.2, facing);
+    float specular = 0.1 * pow(clamp(dot(normal, halfway), 1e-4, 1.0), 28.0) * smoothstep(0.0, 0.2, facing);
     float grazing = 1.0 - clamp(-dot(normal, ray), 0.0, 1.0);
     float rim = 0.45 * grazing * grazing * grazing * smoothstep(-0.45, 0.35, facing);
-    vec3 full = material.rgb * 0.9 * diffuse + specular + rim * mix(material.rgb, vec3(0.7, 0.8, 1.0), 0.35);
+    vec3 sheen = mix(material.rgb, vec3(0.8, 0.9, 1.0), 0.35);
+    vec3 full = material.rgb * 0.85 * diffuse + sheen * (2.0 * specular + rim);
     return mix(material.rgb * (0.55 - 0.2 * dot(to_light, ray)), full, detail);
 }
 

@@ -58,7 +58,7 @@ impl Uniforms {
             size: Vec2::new(size[0] as f32, size[1] as f32),
             focal: camera.focal_length(size[1]),
             inverse_near: camera.near.max(1e-30).recip(),
-            pixel_scale: camera.pixel_scale,
+            pixel_scale: camera.pixel_scale.max(0.01),
             exposure: settings.post.exposure,
             bloom_threshold: settings.post.bloom_threshold,
             bloom_intensity: settings.post.bloom_intensity,

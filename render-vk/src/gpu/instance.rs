@@ -9,6 +9,7 @@ use super::Validation;
 use crate::error::{During, Error, Result};
 
 const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+const FIRST_WITH_LAYER_SETTINGS: u32 = vk::make_api_version(0, 1, 3, 272);
 
 pub(crate) struct Instance {
     pub raw: ash::Instance,
@@ -102,7 +103,14 @@ fn create(
         extensions.push(ext::debug_utils::NAME.as_ptr());
         info = info.enabled_layer_names(&layers).push_next(messenger);
         if offers(&offered, ext::layer_settings::NAME) {
-            extensions.push(ext::layer_settings::NAME.as_ptr());
+            // An older loader refuses the extension's name; the layer reads the settings anyway.
+            // SAFETY: a query with no arguments.
+            let loader = unsafe { entry.try_enumerate_instance_version() }
+                .ok()
+                .flatten();
+            if loader >= Some(FIRST_WITH_LAYER_SETTINGS) {
+                extensions.push(ext::layer_settings::NAME.as_ptr());
+            }
             info = info.push_next(&mut layer_settings);
         } else {
             extensions.push(ext::validation_features::NAME.as_ptr());
@@ -116,9 +124,9 @@ fn create(
         Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_INITIALIZATION_FAILED) => {
             Err(Error::NoVulkan("no Vulkan driver was found".into()))
         }
-        Err(vk::Result::ERROR_EXTENSION_NOT_PRESENT) => Err(Error::NoVulkan(
-            "no Vulkan driver supports this window system".into(),
-        )),
+        Err(vk::Result::ERROR_EXTENSION_NOT_PRESENT) if !window_extensions.is_empty() => Err(
+            Error::NoVulkan("no Vulkan driver supports this window system".into()),
+        ),
         other => other.during("start"),
     }
 }

@@ -1,0 +1,11 @@
+//! Draws offscreen under the validation layer, and checks the pixels against geometry.
+//!
+//! These tests need a Vulkan driver and the validation layer, and fail without them.
+
+mod grid;
+mod lines;
+mod overlay;
+mod shaders;
+mod spheres;
+mod studio;
+mod targets;
