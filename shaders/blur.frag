@@ -5,10 +5,10 @@ layout(set = 1, binding = 0) uniform sampler2D source;
 layout(push_constant) uniform Push {
     vec2 stride; // texture coordinates
 };
-layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 result;
 
 void main() {
+    vec2 uv = gl_FragCoord.xy / vec2(textureSize(source, 0));
     vec4 sum = vec4(0.0);
     for (int i = -6; i <= 6; i++) {
         // Lowered to reach zero at the seventh stride: a cut-off tail draws a square around a star.

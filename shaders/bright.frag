@@ -3,7 +3,6 @@
 #include "frame.glsl"
 
 layout(set = 1, binding = 0) uniform sampler2D scene;
-layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 result;
 
 void main() {

@@ -1,9 +1,6 @@
 #version 450
 // One triangle that covers the target.
 
-layout(location = 0) out vec2 uv;
-
 void main() {
-    uv = 2.0 * vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
-    gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0);
+    gl_Position = vec4(4.0 * vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) - 1.0, 0.0, 1.0);
 }

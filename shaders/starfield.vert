@@ -44,6 +44,8 @@ void main() {
     float sigma = max(0.6, 0.5 * pow(flux, 0.13) * frame.pixel_scale);
     vec3 tint = blackbody(3300.0 * exp(1.65 * random(key + 4u)));
     light = tint * (0.06 * pow(flux, 0.8) * frame.star_brightness * through_grid(direction));
+    // A small or wide picture packs the same spots closer, and would look like snow.
+    light *= min(frame.focal / (800.0 * frame.pixel_scale), 1.0);
     offset = REACH * (2.0 * corner(gl_VertexIndex) - 1.0);
     gl_Position = direction.z > 0.01 ? to_clip(to_pixel(direction) + sigma * offset, 0.0) : CULLED;
 }
