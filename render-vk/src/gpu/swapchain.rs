@@ -226,9 +226,8 @@ impl Swapchain {
             other => other.during("create the window's images")?,
         };
         // SAFETY: the chain was just created.
-        for raw in
-            unsafe { self.api.get_swapchain_images(self.raw) }.during("list the window's images")?
-        {
+        let images = unsafe { self.api.get_swapchain_images(self.raw) };
+        for raw in images.during("list the window's images")? {
             self.gpu.name(raw, spec.name);
             self.images.push((
                 Image::borrowed(&self.gpu, raw, spec)?,
