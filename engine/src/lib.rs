@@ -1,1 +1,47 @@
-//! The engine.
+//! The physics of universe-sim: N-body gravity that is accurate by default, on SIMD kernels.
+//!
+//! A [`Scene`] is a file's description of bodies and [`Physics`]. It builds a [`World`], which
+//! moves to any time that it is asked for. Everything is SI and `f64`, and axes are right-handed
+//! with z north. The engine opens no file and knows nothing of windows.
+//!
+//! Looking never changes the physics: on one [`Backend`], a world passes through the same states
+//! to the bit however it is paced, paused, threaded, saved or resumed.
+
+mod bodies;
+mod clock;
+mod columns;
+pub mod constants;
+mod contacts;
+mod date;
+pub mod ephemeris;
+mod error;
+mod forces;
+pub mod gravity;
+mod integrators;
+mod lanes;
+mod ledger;
+pub mod orbit;
+mod physics;
+mod plan;
+pub mod quantity;
+pub mod scene;
+mod system;
+mod time;
+pub mod units;
+mod world;
+
+pub use bodies::{Bodies, Body, BodyId, Details, Oblateness};
+pub use clock::{Clock, Deadline};
+pub use columns::{Column, Vectors};
+pub use contacts::Impact;
+pub use date::Date;
+pub use error::{Error, suggestion};
+pub use glam::DVec3;
+pub use gravity::Interrupt;
+pub use lanes::Backend;
+pub use ledger::{Accounts, Balance, Drift, Merge, Totals};
+pub use physics::{Collisions, IntegratorKind, Physics, Softening, SolverKind, Walls};
+pub use plan::Plan;
+pub use scene::Scene;
+pub use time::Time;
+pub use world::{Path, Span, Watcher, World};

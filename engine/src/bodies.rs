@@ -1,0 +1,381 @@
+//! The body store: columns of f64 in SI, with names and looks kept apart.
+//!
+//! Bodies with mass come first and massless ones after them, each group in the order of its ids.
+//! So the sources of gravity are a prefix of every column, an id is found by bisection, and the
+//! layout depends only on which bodies exist, not on the edits that led there.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use crate::columns::{Column, OUTSIDE_SLOTS, State, Vectors};
+use crate::error::{require, suggestion};
+use crate::{Error, constants};
+
+/// Names one body for as long as it exists, and no other after it. Ids rise in the scene's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub(crate) u64);
+
+/// One body, as it is added, read or edited.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Body {
+    /// Kilograms. A massless body feels gravity and exerts none.
+    pub mass: f64,
+    /// Metres: the size that collides, not the size that is drawn.
+    pub radius: f64,
+    /// Metres.
+    pub position: DVec3,
+    /// Metres a second.
+    pub velocity: DVec3,
+    /// Held in place. Its velocity is zero.
+    pub fixed: bool,
+    /// Whatever is not needed at each step.
+    pub details: Details,
+}
+
+/// A body's cold data. The default costs no memory in the store.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Details {
+    /// Empty if it has none.
+    pub name: String,
+    /// sRGB.
+    pub color: Option<[u8; 3]>,
+    /// Whether it shines. If unset, its mass decides.
+    pub star: Option<bool>,
+    /// The flattening of its gravity.
+    pub oblateness: Option<Oblateness>,
+}
+
+/// The second zonal harmonic of a body's gravity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Oblateness {
+    /// The coefficient, positive for a flattened body.
+    pub j2: f64,
+    /// The radius that the coefficient refers to, in metres.
+    pub radius: f64,
+    /// The direction of the axis of symmetry, of any length.
+    pub pole: DVec3,
+}
+
+impl Body {
+    /// Refuses what no integrator could start from, naming the key.
+    pub fn check(&self) -> Result<(), Error> {
+        for (key, size) in [("mass", self.mass), ("radius", self.radius)] {
+            require(size >= 0.0, key, "cannot be negative")?;
+            require(size.is_finite(), key, "is too large")?;
+        }
+        for (key, vector) in [("position", self.position), ("velocity", self.velocity)] {
+            // Its square is cubed for the pair law.
+            require(vector.length() < 1e100, key, "is too large")?;
+        }
+        let moving = self.velocity != DVec3::ZERO;
+        require(!(self.fixed && moving), "velocity", "a fixed body has none")?;
+        if let Some(Oblateness { j2, radius, pole }) = self.details.oblateness {
+            require(j2.abs() <= 1.0, "j2", "must lie between -1 and 1")?;
+            require(radius > 0.0, "j2", "needs a radius or a j2_radius")?;
+            require(pole.try_normalize().is_some(), "pole", "has no direction")?;
+        }
+        Ok(())
+    }
+}
+
+/// All the bodies of a world. An *index* addresses the columns and holds until a body is added,
+/// removed or merged; a [`BodyId`] outlasts that.
+#[derive(Clone, Debug, Default)]
+pub struct Bodies {
+    ids: Vec<BodyId>,
+    mass: Vec<f64>,
+    gm: Column,
+    radius: Vec<f64>,
+    pub(crate) state: State,
+    /// Indices, rising.
+    fixed: Vec<usize>,
+    massive: usize,
+    details: BTreeMap<BodyId, Details>,
+    g: f64,
+    next_id: u64,
+}
+
+/// The hot data of one body, while the columns are rearranged.
+#[derive(Clone, Copy)]
+pub(crate) struct Row {
+    pub id: BodyId,
+    pub mass: f64,
+    pub radius: f64,
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub fixed: bool,
+}
+
+impl Bodies {
+    /// How many there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    /// How many have mass. They have the lowest indices.
+    #[inline]
+    pub fn massive(&self) -> usize {
+        self.massive
+    }
+
+    /// How many exert gravity: those with mass, unless G is zero.
+    #[inline]
+    pub fn sources(&self) -> usize {
+        if self.g == 0.0 { 0 } else { self.massive }
+    }
+
+    /// The id at each index.
+    pub fn ids(&self) -> &[BodyId] {
+        &self.ids
+    }
+
+    /// The mass at each index.
+    #[inline]
+    pub fn masses(&self) -> &[f64] {
+        &self.mass
+    }
+
+    /// G times the mass at each index, then padding.
+    #[inline]
+    pub fn gm(&self) -> &Column {
+        &self.gm
+    }
+
+    /// The physical radius at each index.
+    #[inline]
+    pub fn radii(&self) -> &[f64] {
+        &self.radius
+    }
+
+    /// The position at each index, then padding.
+    pub fn positions(&self) -> &Vectors {
+        &self.state.position
+    }
+
+    /// The velocity at each index, then padding.
+    pub fn velocities(&self) -> &Vectors {
+        &self.state.velocity
+    }
+
+    /// The indices of the fixed bodies.
+    #[inline]
+    pub fn fixed(&self) -> &[usize] {
+        &self.fixed
+    }
+
+    /// Whether the body at `index` is held in place.
+    #[inline]
+    pub fn is_fixed(&self, index: usize) -> bool {
+        self.fixed.binary_search(&index).is_ok()
+    }
+
+    /// Whether the body at `index` shines: as the scene says, or if it is heavy enough to.
+    pub fn is_star(&self, index: usize) -> bool {
+        const LIGHTEST_STAR: f64 = 0.075 * constants::SUN_MASS;
+        let said = self.details(index).and_then(|d| d.star);
+        said.unwrap_or(self.mass[index] >= LIGHTEST_STAR)
+    }
+
+    /// 2GM/c^2 of the body at `index`, in metres.
+    pub fn schwarzschild_radius(&self, index: usize) -> f64 {
+        2.0 * self.gm[index] / constants::LIGHT_SPEED.powi(2)
+    }
+
+    /// The cold data of the body at `index`, if it has any.
+    pub fn details(&self, index: usize) -> Option<&Details> {
+        self.details.get(&self.ids[index])
+    }
+
+    /// Every body that has cold data, with its index, in the scene's order.
+    pub fn detailed(&self) -> impl Iterator<Item = (usize, &Details)> {
+        let entries = self.details.iter();
+        entries.filter_map(|(&id, details)| Some((self.index_of(id)?, details)))
+    }
+
+    /// The name of the body at `index`, or `body 7` for a seventh that has none.
+    pub fn name(&self, index: usize) -> Cow<'_, str> {
+        match self.details(index) {
+            Some(details) if !details.name.is_empty() => Cow::from(&details.name),
+            _ => format!("body {}", self.ids[index].0 + 1).into(),
+        }
+    }
+
+    /// Where a body is in the columns, if it still exists.
+    pub fn index_of(&self, id: BodyId) -> Option<usize> {
+        let (massive, massless) = self.ids.split_at(self.massive);
+        let among_massless = || Some(self.massive + massless.binary_search(&id).ok()?);
+        massive.binary_search(&id).ok().or_else(among_massless)
+    }
+
+    /// The index of the one body with this name. Case matters only to tell two bodies apart.
+    pub fn find(&self, name: &str) -> Result<usize, Error> {
+        find_name(name, (0..self.len()).map(|index| self.name(index)))
+    }
+
+    /// Every index, in the order in which the bodies were added.
+    pub fn scene_order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.len()).collect();
+        order.sort_by_key(|&index| self.ids[index]);
+        order
+    }
+
+    /// A copy of the body at `index`.
+    pub fn get(&self, index: usize) -> Body {
+        let row = self.row(index);
+        Body {
+            mass: row.mass,
+            radius: row.radius,
+            position: row.position,
+            velocity: row.velocity,
+            fixed: row.fixed,
+            details: self.details(index).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// Adds a body. Each call rewrites the columns, so add many with [`Extend::extend`].
+    pub fn add(&mut self, body: Body) -> BodyId {
+        self.extend([body]);
+        BodyId(self.next_id - 1)
+    }
+
+    /// Changes a body, which keeps its id. Returns whether it exists.
+    pub fn update(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> bool {
+        let Some(index) = self.index_of(id) else {
+            return false;
+        };
+        let mut body = self.get(index);
+        change(&mut body);
+        let mut rows = self.rows();
+        rows[index] = self.split(id, body);
+        self.set_rows(rows);
+        true
+    }
+
+    /// Removes a body. Returns whether it existed.
+    pub fn remove(&mut self, id: BodyId) -> bool {
+        let existed = self.index_of(id).is_some();
+        let mut rows = self.rows();
+        rows.retain(|row| row.id != id);
+        self.set_rows(rows);
+        existed
+    }
+
+    /// The centre of mass and its velocity; the origin if nothing has mass.
+    pub fn barycentre(&self) -> (DVec3, DVec3) {
+        let total: f64 = self.mass.iter().sum();
+        let mean = |vectors: &Vectors| -> DVec3 {
+            let weighted = (0..self.massive).map(|i| vectors.get(i) * (self.mass[i] / total));
+            weighted.sum()
+        };
+        (mean(self.positions()), mean(self.velocities()))
+    }
+
+    pub(crate) fn set_g(&mut self, g: f64) {
+        self.g = g;
+        self.gm = Column::zeros(self.len() + OUTSIDE_SLOTS);
+        for (gm, mass) in self.gm.iter_mut().zip(&self.mass) {
+            *gm = g * mass;
+        }
+    }
+
+    fn row(&self, index: usize) -> Row {
+        Row {
+            id: self.ids[index],
+            mass: self.mass[index],
+            radius: self.radius[index],
+            position: self.state.position.get(index),
+            velocity: self.state.velocity.get(index),
+            fixed: self.is_fixed(index),
+        }
+    }
+
+    pub(crate) fn rows(&self) -> Vec<Row> {
+        (0..self.len()).map(|index| self.row(index)).collect()
+    }
+
+    pub(crate) fn set_rows(&mut self, mut rows: Vec<Row>) {
+        rows.sort_by_key(|row| (row.mass == 0.0, row.id));
+        self.massive = rows.partition_point(|row| row.mass != 0.0);
+        self.ids = rows.iter().map(|row| row.id).collect();
+        self.mass = rows.iter().map(|row| row.mass).collect();
+        self.radius = rows.iter().map(|row| row.radius).collect();
+        self.fixed = (0..rows.len()).filter(|&i| rows[i].fixed).collect();
+        self.state = State::zeros(rows.len());
+        for (index, row) in rows.iter().enumerate() {
+            self.state.position.set(index, row.position);
+            self.state.velocity.set(index, row.velocity);
+        }
+        self.set_g(self.g);
+        let mut details = std::mem::take(&mut self.details);
+        details.retain(|&id, _| self.index_of(id).is_some());
+        self.details = details;
+    }
+
+    /// Files a body's cold data, and returns the rest.
+    fn split(&mut self, id: BodyId, body: Body) -> Row {
+        if body.details == Details::default() {
+            self.details.remove(&id);
+        } else {
+            self.details.insert(id, body.details);
+        }
+        Row {
+            id,
+            mass: body.mass,
+            radius: body.radius,
+            position: body.position,
+            velocity: body.velocity,
+            fixed: body.fixed,
+        }
+    }
+}
+
+impl Extend<Body> for Bodies {
+    fn extend<T: IntoIterator<Item = Body>>(&mut self, bodies: T) {
+        let mut rows = self.rows();
+        for body in bodies {
+            rows.push(self.split(BodyId(self.next_id), body));
+            self.next_id += 1;
+        }
+        self.set_rows(rows);
+    }
+}
+
+impl FromIterator<Body> for Bodies {
+    fn from_iter<T: IntoIterator<Item = Body>>(bodies: T) -> Self {
+        let mut store = Self::default();
+        store.extend(bodies);
+        store
+    }
+}
+
+/// The place of the one entry of `names` that is `wanted`.
+pub(crate) fn find_name<S: AsRef<str>>(
+    wanted: &str,
+    names: impl Iterator<Item = S> + Clone,
+) -> Result<usize, Error> {
+    let wanted = wanted.trim();
+    for same in [str::eq, str::eq_ignore_ascii_case] {
+        let places = names.clone().enumerate();
+        let mut found = places.filter(|(_, name)| same(name.as_ref().trim(), wanted));
+        match (found.next(), found.next()) {
+            (Some((place, _)), None) => return Ok(place),
+            (Some(_), Some(_)) => {
+                let cause = format!("more than one body is named \"{wanted}\"; rename one");
+                return Err(Error::invalid(cause));
+            }
+            _ => {}
+        }
+    }
+    let hint = suggestion(wanted, names.filter(|name| !name.as_ref().is_empty()));
+    Err(Error::invalid(format!(
+        "no body is named \"{wanted}\"; {hint}"
+    )))
+}

@@ -1,0 +1,161 @@
+//! Columns of numbers, aligned and padded so that they can be read as whole SIMD registers.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u64; 8]);
+
+/// A slice of numbers that starts on a cache line and is padded with zeros to the end of one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Column<T = f64> {
+    lines: Vec<CacheLine>,
+    scalar: PhantomData<T>,
+}
+
+impl<T: Pod> Column<T> {
+    /// At least `len` zeros.
+    pub fn zeros(len: usize) -> Self {
+        let lines = (len * size_of::<T>()).div_ceil(size_of::<CacheLine>());
+        Self {
+            lines: vec![CacheLine::zeroed(); lines],
+            scalar: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn lanes<L: Pod>(&self) -> &[L] {
+        bytemuck::cast_slice(&self.lines)
+    }
+
+    #[inline(always)]
+    pub(crate) fn lanes_mut<L: Pod>(&mut self) -> &mut [L] {
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+}
+
+impl<T: Pod> Deref for Column<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        self.lanes()
+    }
+}
+
+impl<T: Pod> DerefMut for Column<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.lanes_mut()
+    }
+}
+
+/// Three-vectors as three padded columns, x then y then z, in one allocation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Vectors<T = f64> {
+    all: Column<T>,
+    lines_per_axis: usize,
+}
+
+impl<T: Pod> Vectors<T> {
+    /// At least `len` zero vectors.
+    pub fn zeros(len: usize) -> Self {
+        let per_line = size_of::<CacheLine>() / size_of::<T>();
+        let lines_per_axis = len.div_ceil(per_line);
+        Self {
+            all: Column::zeros(3 * lines_per_axis * per_line),
+            lines_per_axis,
+        }
+    }
+
+    /// The x, y and z columns, padding included.
+    #[inline(always)]
+    pub fn axes(&self) -> [&[T]; 3] {
+        self.lanes()
+    }
+
+    /// The x, y and z columns, padding included.
+    #[inline(always)]
+    pub fn axes_mut(&mut self) -> [&mut [T]; 3] {
+        self.lanes_mut()
+    }
+
+    #[inline(always)]
+    pub(crate) fn lanes<L: Pod>(&self) -> [&[L]; 3] {
+        let len = self.lines_per_axis * (size_of::<CacheLine>() / size_of::<L>());
+        let (x, rest) = self.all.lanes().split_at(len);
+        let (y, z) = rest.split_at(len);
+        [x, y, &z[..len]]
+    }
+
+    #[inline(always)]
+    pub(crate) fn lanes_mut<L: Pod>(&mut self) -> [&mut [L]; 3] {
+        let len = self.lines_per_axis * (size_of::<CacheLine>() / size_of::<L>());
+        let (x, rest) = self.all.lanes_mut().split_at_mut(len);
+        let (y, z) = rest.split_at_mut(len);
+        [x, y, &mut z[..len]]
+    }
+
+    /// All three columns end to end, for work that treats every component alike.
+    #[inline(always)]
+    pub(crate) fn flat<L: Pod>(&self) -> &[L] {
+        self.all.lanes()
+    }
+
+    #[inline(always)]
+    pub(crate) fn flat_mut<L: Pod>(&mut self) -> &mut [L] {
+        self.all.lanes_mut()
+    }
+}
+
+impl Vectors {
+    /// The vector at `index`.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> DVec3 {
+        let [x, y, z] = self.axes();
+        DVec3::new(x[index], y[index], z[index])
+    }
+
+    /// Replaces the vector at `index`.
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, value: DVec3) {
+        let [x, y, z] = self.axes_mut();
+        (x[index], y[index], z[index]) = value.into();
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, index: usize, change: DVec3) {
+        self.set(index, self.get(index) + change);
+    }
+}
+
+/// Slots after the last body. Their "velocities" integrate the momentum and the angular momentum
+/// that the bodies hand to the outside (see `forces`), so every integrator keeps that account to
+/// its own order, and saves and interpolates it, with no code of its own.
+pub(crate) const OUTSIDE_SLOTS: usize = 2;
+
+/// What an integrator advances: a position and a velocity for each body and each outside slot.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct State {
+    pub position: Vectors,
+    pub velocity: Vectors,
+}
+
+impl State {
+    pub fn zeros(bodies: usize) -> Self {
+        Self {
+            position: Vectors::zeros(bodies + OUTSIDE_SLOTS),
+            velocity: Vectors::zeros(bodies + OUTSIDE_SLOTS),
+        }
+    }
+
+    /// Both states hold the same number of bodies.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.position.all.copy_from_slice(&other.position.all);
+        self.velocity.all.copy_from_slice(&other.velocity.all);
+    }
+}

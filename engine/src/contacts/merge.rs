@@ -1,0 +1,42 @@
+//! Merging: mass and momentum are kept, the result sits at the centre of mass, and volumes add.
+//!
+//! The heavier body goes on, with its name and looks. A fixed one always does, and stays put.
+
+use super::Impact;
+use super::touch::{Partner, Touch};
+use crate::Bodies;
+
+/// Merges each touching pair of which both still exist.
+pub(super) fn merge(bodies: &mut Bodies, touching: &[Touch], impacts: &mut Vec<Impact>) {
+    let mut rows: Vec<_> = bodies.rows().into_iter().map(Some).collect();
+    for touch in touching {
+        let Partner::Body(other) = touch.partner else {
+            continue;
+        };
+        let (Some(a), Some(b)) = (rows[other], rows[touch.body]) else {
+            continue;
+        };
+        let ((kept, mut whole), (gone, part)) = if (a.fixed, a.mass) >= (b.fixed, b.mass) {
+            ((other, a), (touch.body, b))
+        } else {
+            ((touch.body, b), (other, a))
+        };
+        impacts.push(Impact {
+            bodies: [whole.id, part.id],
+            names: [kept, gone].map(|index| bodies.name(index).into_owned()),
+            speed: whole.velocity.distance(part.velocity),
+            merged: true,
+        });
+        whole.mass += part.mass;
+        if !whole.fixed {
+            let share = part.mass / whole.mass;
+            whole.position += (part.position - whole.position) * share;
+            whole.velocity += (part.velocity - whole.velocity) * share;
+        }
+        if part.radius > 0.0 {
+            whole.radius = (whole.radius.powi(3) + part.radius.powi(3)).cbrt();
+        }
+        (rows[kept], rows[gone]) = (Some(whole), None);
+    }
+    bodies.set_rows(rows.into_iter().flatten().collect());
+}

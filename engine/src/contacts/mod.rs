@@ -1,0 +1,193 @@
+//! Collisions between bodies, and with the walls of the box.
+//!
+//! After each step the bodies' curved paths are swept for the first contact, and the step is cut
+//! there, so nothing tunnels whatever the step. The contact is resolved before the next step.
+//!
+//! A ball that bounces ever lower would cut infinitely many steps. So a contact that cannot open
+//! wider than its *slop* counts as *resting*: it may sink a little during a step, and is put back,
+//! without a bounce, whenever the state is read. Massless bodies pass through each other.
+
+mod bounce;
+mod broad;
+mod merge;
+mod sweep;
+mod touch;
+
+use serde::{Deserialize, Serialize};
+
+use crate::integrators::{Chord, Integrator};
+use crate::system::System;
+use crate::{BodyId, Collisions, Totals};
+use bounce::Solver;
+use broad::BroadPhase;
+use touch::{Partner, Touch};
+
+/// Two bodies have hit each other.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Impact {
+    /// Their ids. If they merged, the first goes on.
+    pub bodies: [BodyId; 2],
+    /// Their names.
+    pub names: [String; 2],
+    /// Their relative speed, in m/s.
+    pub speed: f64,
+    /// Whether they merged, or else bounced.
+    pub merged: bool,
+}
+
+/// What resolving or settling did.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub impacts: Vec<Impact>,
+    /// Whether two bodies acted on each other.
+    pub paired: bool,
+    /// What the walls took from the bodies' motion.
+    pub walls: Totals,
+}
+
+/// What outlasts a step.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    /// Sorted.
+    resting: Vec<Touch>,
+    /// The contact that ended the last step.
+    trigger: Option<Touch>,
+    /// The bodies have been placed, and not yet checked for overlaps.
+    fresh: bool,
+}
+
+impl Memory {
+    /// Whether it speaks only of the first `bodies` bodies.
+    pub fn fits(&self, bodies: usize) -> bool {
+        self.resting
+            .iter()
+            .chain(&self.trigger)
+            .all(|touch| touch.fits(bodies))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Contacts {
+    pub memory: Memory,
+    /// Whether two bodies can collide.
+    pairs: bool,
+    walled: bool,
+    chords: Vec<Chord>,
+    broad: BroadPhase,
+}
+
+impl Contacts {
+    pub fn new(system: &System) -> Self {
+        let solid = system.bodies.radii().iter().any(|&radius| radius > 0.0);
+        let pairs = solid && system.physics.collisions != Collisions::Ignore;
+        let walled = system.physics.walls.is_some();
+        let memory = Memory {
+            fresh: pairs || walled,
+            ..Memory::default()
+        };
+        Self {
+            memory,
+            pairs,
+            walled,
+            ..Self::default()
+        }
+    }
+
+    /// Whether there is anything to sweep for.
+    #[inline]
+    pub fn possible(&self) -> bool {
+        self.pairs || self.walled
+    }
+
+    /// Whether something must be resolved before the next step.
+    #[inline]
+    pub fn pending(&self) -> bool {
+        self.memory.fresh || self.memory.trigger.is_some() || self.resting()
+    }
+
+    #[inline]
+    pub fn resting(&self) -> bool {
+        !self.memory.resting.is_empty()
+    }
+
+    /// The fraction of the integrator's last step at which it must end for a contact, if any.
+    pub fn sweep(&mut self, system: &System, integrator: &dyn Integrator) -> Option<f64> {
+        self.chords.resize(system.bodies.len(), Chord::default());
+        integrator.chords(system, &mut self.chords);
+        let mut sweep = sweep::Sweep::new(system, integrator, &self.memory.resting);
+        for &touch in &self.memory.resting {
+            sweep.follow(touch);
+        }
+        let resting = &self.memory.resting;
+        self.broad
+            .candidates(system, &self.chords, self.pairs, |touch| {
+                if resting.binary_search(&touch).is_err() {
+                    sweep.follow(touch);
+                }
+            });
+        let (first, still_resting) = sweep.finish();
+        self.memory.resting = still_resting;
+        self.memory.trigger = first.map(|(_, touch)| touch);
+        first.map(|(fraction, _)| fraction)
+    }
+
+    /// Puts resting bodies back on what they rest on, `elapsed` into a step.
+    pub fn settle(&self, system: &mut System, elapsed: f64) -> Outcome {
+        let mut solver = Solver::new(system, elapsed.signum());
+        solver.settle(&self.memory.resting, elapsed);
+        solver.outcome
+    }
+
+    /// Everything that touches at the bodies' own state, which [`Self::resolve`] is to be given.
+    pub fn due(&mut self, system: &System) -> Vec<Touch> {
+        self.memory.fresh = false;
+        let bodies = &system.bodies;
+        self.chords.clear();
+        self.chords.extend((0..bodies.len()).map(|i| {
+            let (at, bulge) = (bodies.positions().get(i), touch::widest_slop(system, i));
+            Chord {
+                from: at,
+                to: at,
+                bulge,
+            }
+        }));
+        let mut touching = Vec::from_iter(self.memory.trigger.take());
+        self.broad
+            .candidates(system, &self.chords, self.pairs, |touch| {
+                if touch.is_closed(system) {
+                    touching.push(touch);
+                }
+            });
+        touching.sort();
+        touching.dedup();
+        touching
+    }
+
+    /// Merges or bounces what is `touching`.
+    pub fn resolve(
+        &mut self,
+        system: &mut System,
+        mut touching: Vec<Touch>,
+        direction: f64,
+    ) -> Outcome {
+        let mut merges = Vec::new();
+        if system.physics.collisions == Collisions::Merge {
+            // A merged body is larger, and may reach others.
+            while touching
+                .iter()
+                .any(|touch| matches!(touch.partner, Partner::Body(_)))
+            {
+                merge::merge(&mut system.bodies, &touching, &mut merges);
+                self.memory.resting.clear();
+                touching = self.due(system);
+            }
+        }
+        let mut solver = Solver::new(system, direction);
+        solver.bounce(&touching, &self.memory.resting);
+        self.memory.resting = touching;
+        let mut outcome = solver.outcome;
+        outcome.paired |= !merges.is_empty();
+        outcome.impacts.extend(merges);
+        outcome
+    }
+}

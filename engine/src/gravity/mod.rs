@@ -1,0 +1,88 @@
+//! Newtonian gravity between the bodies: the pair law, and the solvers that sum it.
+
+mod direct;
+mod direct_f32;
+pub(crate) mod law;
+mod pairs;
+mod potential;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::{Backend, Column, Error, Softening, SolverKind, Vectors};
+pub use direct::Direct;
+pub use direct_f32::DirectF32;
+
+/// Turns positions into accelerations. The engine has its own, and a program can hand a world
+/// another with [`World::set_solver`](crate::World::set_solver).
+pub trait Solver: Send {
+    /// Writes the acceleration of each of the first `field.count` bodies. The padding after them
+    /// is left alone or set to zero. The same input must give the same bits.
+    fn accelerate(&mut self, field: &Field<'_>, acceleration: &mut Vectors) -> Result<(), Error>;
+
+    /// The potential energy of the field's sources, whose masses these are.
+    fn potential_energy(&self, field: &Field<'_>, masses: &[f64]) -> f64 {
+        potential::energy(field, masses)
+    }
+}
+
+/// The bodies as a solver sees them.
+#[derive(Clone, Copy)]
+pub struct Field<'a, T = f64> {
+    /// How many bodies feel gravity.
+    pub count: usize,
+    /// How many of them, from the first on, exert it.
+    pub sources: usize,
+    /// Where they are.
+    pub position: &'a Vectors<T>,
+    /// G times their masses.
+    pub gm: &'a Column<T>,
+    /// The law at short range.
+    pub softening: Softening,
+    /// The instruction set to use.
+    pub backend: Backend,
+    /// A long sum looks at this now and then, and gives up with [`Error::Interrupted`].
+    pub interrupt: &'a Interrupt,
+}
+
+/// Lets another thread end a long step. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// Makes the world return [`Error::Interrupted`] from each step until [`Self::clear`].
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Lets the world step again.
+    pub fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
+    /// Whether it is raised.
+    #[inline]
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// [`Error::Interrupted`] if it is raised.
+    #[inline]
+    pub fn check(&self) -> Result<(), Error> {
+        if self.is_raised() {
+            Err(Error::Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl SolverKind {
+    /// A new solver of this kind.
+    pub fn build(self) -> Box<dyn Solver> {
+        match self {
+            Self::Auto | Self::Direct => Box::<Direct>::default(),
+            Self::DirectF32 => Box::<DirectF32>::default(),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The direct kernel: every pair, in either precision, on any back end.
+//!
+//! Bodies are taken in blocks of one register. A few bodies of a block at a time, each spread over
+//! a register, meet every earlier block, and each distance serves both bodies of its pair. Within
+//! a block the lanes that this would leave idle compute the other direction, from the same
+//! distance to the bit, which spares small scenes any sum across lanes. Massless bodies only
+//! receive.
+
+use std::ops::Range;
+
+use super::Field;
+use super::law::Law;
+use crate::lanes::{Float, Isa, Kernel, Lanes, V3};
+
+/// Ranges of bodies start at a multiple of this, which every register width divides.
+pub(super) const ALIGNMENT: usize = 16;
+
+/// All pairs whose later body is in `bodies`. Overwrites the acceleration of those bodies, and
+/// adds to that of the earlier ones.
+pub(super) struct Mutual<'a, T> {
+    pub field: &'a Field<'a, T>,
+    pub bodies: Range<usize>,
+    pub acceleration: [&'a mut [T]; 3],
+}
+
+impl<T: Float> Kernel for Mutual<'_, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let view = View::<T::Widest<I>>::new(self.field);
+        let width = <T::Widest<I>>::WIDTH;
+        let mut out = as_lanes(self.acceleration);
+        for block in self.bodies.start / width..self.bodies.end.div_ceil(width) {
+            let first = block * width;
+            let sources = self.field.sources;
+            let mut sum = if first < sources {
+                view.pull::<true>(block, first..sources.min(first + width))
+            } else {
+                view.pull::<false>(block, 0..sources)
+            };
+            if block > 0 && first < sources {
+                let (mut row, end) = (first, (first + width).min(self.field.count));
+                while row + 4 <= end {
+                    sum += view.exchange::<4>(row, block, &mut out);
+                    row += 4;
+                }
+                if row + 2 <= end {
+                    sum += view.exchange::<2>(row, block, &mut out);
+                    row += 2;
+                }
+                if row < end {
+                    sum += view.exchange::<1>(row, block, &mut out);
+                }
+                if self.field.interrupt.is_raised() {
+                    return;
+                }
+            }
+            view.without_padding(sum, block).store(&mut out, block);
+        }
+    }
+}
+
+/// The pull of every source on the massless bodies from `first` on, which `acceleration` starts at.
+pub(super) struct OneWay<'a, T> {
+    pub field: &'a Field<'a, T>,
+    pub first: usize,
+    pub acceleration: [&'a mut [T]; 3],
+}
+
+impl<T: Float> Kernel for OneWay<'_, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let view = View::<T::Widest<I>>::new(self.field);
+        let width = <T::Widest<I>>::WIDTH;
+        let mut out = as_lanes(self.acceleration);
+        let first = self.first / width;
+        let end = self.field.count.div_ceil(width).min(first + out[0].len());
+        for block in first..end {
+            let sum = view.pull::<false>(block, 0..self.field.sources);
+            view.without_padding(sum, block)
+                .store(&mut out, block - first);
+        }
+    }
+}
+
+#[inline(always)]
+fn as_lanes<L: Lanes>([x, y, z]: [&mut [L::Scalar]; 3]) -> [&mut [L]; 3] {
+    use bytemuck::cast_slice_mut as cast;
+    [cast(x), cast(y), cast(z)]
+}
+
+/// A field's columns, both as scalars and as blocks.
+struct View<'a, L: Lanes> {
+    position: [&'a [L::Scalar]; 3],
+    gm: &'a [L::Scalar],
+    position_blocks: [&'a [L]; 3],
+    gm_blocks: &'a [L],
+    law: Law<L>,
+    count: usize,
+}
+
+impl<'a, L: Lanes> View<'a, L> {
+    #[inline(always)]
+    fn new(field: &Field<'a, L::Scalar>) -> Self {
+        Self {
+            position: field.position.axes(),
+            gm: field.gm,
+            position_blocks: field.position.lanes(),
+            gm_blocks: field.gm.lanes(),
+            law: Law::new(field.softening),
+            count: field.count,
+        }
+    }
+
+    /// The pull of `sources` on one block. If they are its `OWN` bodies, none pulls itself.
+    #[inline(always)]
+    fn pull<const OWN: bool>(&self, block: usize, sources: Range<usize>) -> V3<L> {
+        let targets = V3::at(self.position_blocks, block);
+        let mut sum = V3::zero();
+        let mut lanes_away = L::counting();
+        for source in sources {
+            let d = V3::splat_at(self.position, source) - targets;
+            let mut attraction = self.law.attraction(d);
+            if OWN {
+                attraction = attraction.where_less(L::of(0.0), lanes_away * lanes_away);
+                lanes_away = lanes_away - L::of(1.0);
+            }
+            sum = d.mul_add(attraction * L::splat(self.gm[source]), sum);
+        }
+        sum
+    }
+
+    /// The pairs of `ROWS` bodies from `first` on with the first `blocks` blocks. Adds the pull on
+    /// those blocks to `out`, and returns the pull on the rows, each in its own lane.
+    #[inline(always)]
+    fn exchange<const ROWS: usize>(
+        &self,
+        first: usize,
+        blocks: usize,
+        out: &mut [&mut [L]; 3],
+    ) -> V3<L> {
+        let mut rows = [(V3::zero(), L::of(0.0), V3::zero()); ROWS];
+        for (k, (position, gm, _)) in rows.iter_mut().enumerate() {
+            *position = V3::splat_at(self.position, first + k);
+            *gm = L::splat(self.gm[first + k]);
+        }
+
+        // Slices of one length let the loop run without bounds checks.
+        let [x, y, z] = self.position_blocks;
+        let positions = [&x[..blocks], &y[..blocks], &z[..blocks]];
+        let [x, y, z] = out;
+        let mut out = [&mut x[..blocks], &mut y[..blocks], &mut z[..blocks]];
+        for (block, &block_gm) in self.gm_blocks[..blocks].iter().enumerate() {
+            let others = V3::at(positions, block);
+            let mut reaction = V3::at([out[0], out[1], out[2]], block);
+            for (position, gm, sum) in &mut rows {
+                let d = others - *position;
+                let attraction = self.law.attraction(d);
+                *sum = d.mul_add(attraction * block_gm, *sum);
+                reaction = d.neg_mul_add(attraction * *gm, reaction);
+            }
+            reaction.store(&mut out, block);
+        }
+
+        let mut pulls = V3::zero();
+        let mut lanes_away = L::counting() - L::splat(L::Scalar::COUNTING[first % L::WIDTH]);
+        for (_, _, sum) in rows {
+            pulls += sum
+                .spread_sum()
+                .where_less(lanes_away * lanes_away, L::of(1.0));
+            lanes_away = lanes_away - L::of(1.0);
+        }
+        pulls
+    }
+
+    #[inline(always)]
+    fn without_padding(&self, sum: V3<L>, block: usize) -> V3<L> {
+        let left = (self.count - block * L::WIDTH).min(L::WIDTH);
+        sum.where_less(L::counting(), L::of(left as f64))
+    }
+}

@@ -1,0 +1,52 @@
+//! A body's path through one step, as a polynomial in the fraction of the step.
+
+use std::ops::Sub;
+
+use glam::DVec3;
+
+const MOST_TERMS: usize = 10;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Curve {
+    terms: [DVec3; MOST_TERMS],
+    len: usize,
+}
+
+impl Curve {
+    /// From coefficients in rising powers.
+    pub fn new(coefficients: &[DVec3]) -> Self {
+        let mut terms = [DVec3::ZERO; MOST_TERMS];
+        terms[..coefficients.len()].copy_from_slice(coefficients);
+        Self {
+            terms,
+            len: coefficients.len(),
+        }
+    }
+
+    /// The position and its derivative.
+    pub fn at(&self, fraction: f64) -> (DVec3, DVec3) {
+        let (mut value, mut slope) = (DVec3::ZERO, DVec3::ZERO);
+        for &term in self.terms[..self.len].iter().rev() {
+            slope = slope * fraction + value;
+            value = value * fraction + term;
+        }
+        (value, slope)
+    }
+
+    /// A bound on each component of the second derivative, over the whole step.
+    pub fn bend(&self) -> DVec3 {
+        let bound = |power: usize| self.terms[power].abs() * (power * (power - 1)) as f64;
+        (2..self.len).map(bound).sum()
+    }
+}
+
+impl Sub for Curve {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self {
+            terms: std::array::from_fn(|power| self.terms[power] - other.terms[power]),
+            len: self.len.max(other.len),
+        }
+    }
+}

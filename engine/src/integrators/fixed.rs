@@ -1,0 +1,234 @@
+//! What the fixed-step methods share: their buffers, and the path between two steps.
+//!
+//! Each step ends by evaluating the acceleration that the next one starts from. Between steps, a
+//! position follows the parabola that leaves the start with its velocity and reaches the end,
+//! which is where a shorter step of a first- or second-order method would land. `rk4` follows
+//! Hermite's cubic. Velocities do the same with the accelerations.
+
+use std::mem::swap;
+use std::ops::{Add, Mul, Sub};
+
+use super::{Chord, Curve, Integrator, not_finite};
+use crate::Vectors;
+use crate::columns::State;
+use crate::lanes::{Isa, Kernel, Lanes};
+use crate::system::{Halt, System};
+
+/// One fixed-step method.
+pub(super) trait Scheme: Clone + Send + 'static {
+    /// Whether its order is high enough to deserve a cubic between steps.
+    const CUBIC: bool = false;
+
+    /// Fills in all of `to`, a time `h` after `from`. Implementations are `#[inline(always)]`.
+    fn advance<L: Lanes<Scalar = f64>>(
+        &mut self,
+        system: &mut System,
+        from: &Point,
+        h: f64,
+        to: &mut Point,
+    ) -> Result<(), Halt>;
+}
+
+/// A state with its acceleration.
+#[derive(Clone)]
+pub(super) struct Point {
+    pub state: State,
+    pub acceleration: Vectors,
+}
+
+impl Point {
+    pub fn zeros(bodies: usize) -> Self {
+        let state = State::zeros(bodies);
+        Self {
+            acceleration: state.position.clone(),
+            state,
+        }
+    }
+
+    /// Positions, velocities and accelerations, each as one run of lanes, all of one length.
+    #[inline(always)]
+    pub fn flat<L: Lanes>(&self) -> [&[L]; 3] {
+        let x = self.state.position.flat();
+        [
+            x,
+            &self.state.velocity.flat()[..x.len()],
+            &self.acceleration.flat()[..x.len()],
+        ]
+    }
+
+    #[inline(always)]
+    pub fn flat_mut<L: Lanes>(&mut self) -> [&mut [L]; 3] {
+        let x = self.state.position.flat_mut();
+        let len = x.len();
+        [
+            x,
+            &mut self.state.velocity.flat_mut()[..len],
+            &mut self.acceleration.flat_mut()[..len],
+        ]
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, system: &mut System) -> Result<(), Halt> {
+        system.accelerate(&self.state, &mut self.acceleration)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Fixed<S> {
+    scheme: S,
+    step: f64,
+    /// The signed length of the last step; zero before the first.
+    h: f64,
+    start: Box<Point>,
+    end: Box<Point>,
+    trial: Box<Point>,
+}
+
+impl<S: Scheme> Fixed<S> {
+    pub fn new(scheme: S, bodies: usize, step: f64) -> Self {
+        let [start, end, trial] = [(); 3].map(|()| Box::new(Point::zeros(bodies)));
+        Self {
+            scheme,
+            step,
+            h: 0.0,
+            start,
+            end,
+            trial,
+        }
+    }
+
+    /// The coefficients of s, s^2 and s^3 for a quantity with these values and rates at the ends.
+    fn coefficients<T>(&self, [y0, y1]: [T; 2], [rate0, rate1]: [T; 2]) -> [T; 3]
+    where
+        T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
+    {
+        let (change, linear) = (y1 - y0, rate0 * self.h);
+        let cubic = (linear + rate1 * self.h - change * 2.0) * f64::from(S::CUBIC);
+        [linear, change - linear - cubic, cubic]
+    }
+}
+
+impl<S: Scheme> Integrator for Fixed<S> {
+    fn restart(&mut self, system: &System) {
+        self.end.state.copy_from(&system.bodies.state);
+        self.h = 0.0;
+    }
+
+    fn step(&mut self, system: &mut System, direction: f64, _: f64) -> Result<f64, Halt> {
+        if self.h == 0.0 {
+            self.end.evaluate(system)?;
+        }
+        let h = direction * self.step;
+        let (scheme, from, to) = (&mut self.scheme, &*self.end, &mut *self.trial);
+        system.backend.run(Advance {
+            scheme,
+            system,
+            from,
+            h,
+            to,
+        })?;
+        swap(&mut self.start, &mut self.end);
+        swap(&mut self.end, &mut self.trial);
+        self.h = h;
+        Ok(h)
+    }
+
+    fn shorten(&mut self, system: &mut System, fraction: f64) -> Result<(), Halt> {
+        let h = fraction * self.h;
+        let (scheme, from, to) = (&mut self.scheme, &*self.start, &mut *self.trial);
+        system.backend.run(Advance {
+            scheme,
+            system,
+            from,
+            h,
+            to,
+        })?;
+        swap(&mut self.end, &mut self.trial);
+        self.h = h;
+        Ok(())
+    }
+
+    fn read(&mut self, _: &mut System, fraction: f64, state: &mut State) {
+        if fraction == 1.0 {
+            return state.copy_from(&self.end.state);
+        }
+        let (start, end) = (self.start.flat::<f64>(), self.end.flat::<f64>());
+        for (order, out) in [&mut state.position, &mut state.velocity]
+            .into_iter()
+            .enumerate()
+        {
+            for (i, out) in out.flat_mut::<f64>().iter_mut().enumerate() {
+                let at_ends = |order: usize| [start[order][i], end[order][i]];
+                let [c1, c2, c3] = self.coefficients(at_ends(order), at_ends(order + 1));
+                *out = start[order][i] + fraction * (c1 + fraction * (c2 + fraction * c3));
+            }
+        }
+    }
+
+    fn curve(&self, body: usize) -> Curve {
+        let ends = [&self.start.state, &self.end.state];
+        let positions = ends.map(|state| state.position.get(body));
+        let [c1, c2, c3] = self.coefficients(positions, ends.map(|state| state.velocity.get(body)));
+        Curve::new(&[positions[0], c1, c2, c3])
+    }
+
+    fn chords(&self, _: &System, chords: &mut [Chord]) {
+        let (start, end) = (&self.start.state, &self.end.state);
+        for (i, chord) in chords.iter_mut().enumerate() {
+            let (from, to) = (start.position.get(i), end.position.get(i));
+            let [_, c2, c3] =
+                self.coefficients([from, to], [start.velocity.get(i), end.velocity.get(i)]);
+            // The largest values of s - s^2 and s - s^3.
+            let bulge = (0.25 * c2.abs() + 0.385 * c3.abs()).element_sum();
+            *chord = Chord { from, to, bulge };
+        }
+    }
+
+    fn fork(&self) -> Box<dyn Integrator> {
+        Box::new(self.clone())
+    }
+
+    fn memory(&mut self) -> Vec<&mut [f64]> {
+        let mut memory = vec![std::slice::from_mut(&mut self.h)];
+        memory.extend(self.start.flat_mut());
+        memory.extend(self.end.flat_mut());
+        memory
+    }
+}
+
+/// One step of a scheme, checked for a finite result.
+struct Advance<'a, S> {
+    scheme: &'a mut S,
+    system: &'a mut System,
+    from: &'a Point,
+    h: f64,
+    to: &'a mut Point,
+}
+
+impl<S: Scheme> Kernel for Advance<'_, S> {
+    type Output = Result<(), Halt>;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Self::Output {
+        let Self {
+            scheme,
+            system,
+            from,
+            h,
+            to,
+        } = self;
+        scheme.advance::<I::F64>(system, from, h, to)?;
+        let [x, v, a] = to.flat::<I::F64>();
+        let zero = I::F64::of(0.0);
+        // Zero times anything finite is zero.
+        let mut poison = zero;
+        for i in 0..x.len() {
+            poison = poison + (x[i] + v[i] + a[i]) * zero;
+        }
+        if poison.sum() == 0.0 {
+            return Ok(());
+        }
+        let columns = [&to.state.position, &to.state.velocity, &to.acceleration];
+        Err(not_finite(system.bodies.len(), &columns))
+    }
+}

@@ -1,0 +1,77 @@
+//! Integrators. Each owns its state, takes steps of its own choosing, and can tell the state at
+//! any time within the last one, so that looking never changes the physics.
+
+mod curve;
+mod euler;
+mod fixed;
+mod gauss;
+pub(crate) mod pace;
+mod rk4;
+mod verlet;
+
+use glam::DVec3;
+
+use crate::columns::State;
+use crate::system::{Halt, System};
+use crate::{IntegratorKind, Plan};
+pub(crate) use curve::Curve;
+use fixed::Fixed;
+
+/// A *fraction* runs from 0 at the start of the last step to 1 at its end. A method that fails
+/// leaves the last step as it was.
+pub(crate) trait Integrator: Send {
+    /// Forgets the past, and goes on from the bodies' own state. Their number has not changed.
+    fn restart(&mut self, system: &System);
+
+    /// Takes the next step, forwards if `direction` is 1 and backwards if it is -1, and returns
+    /// its signed length. The direction changes only after a restart. `elapsed` is the time now.
+    fn step(&mut self, system: &mut System, direction: f64, elapsed: f64) -> Result<f64, Halt>;
+
+    /// Takes the last step again, only up to `fraction`.
+    fn shorten(&mut self, system: &mut System, fraction: f64) -> Result<(), Halt>;
+
+    /// The state at `fraction`, as accurate as the steps themselves.
+    fn read(&mut self, system: &mut System, fraction: f64, state: &mut State);
+
+    /// One body's path through the last step.
+    fn curve(&self, body: usize) -> Curve;
+
+    /// A cheap bound on the path of each body.
+    fn chords(&self, system: &System, chords: &mut [Chord]);
+
+    /// An integrator that goes on exactly as this one does.
+    fn fork(&self) -> Box<dyn Integrator>;
+
+    /// Every number that the next step or a reading depends on. Writing them into a new
+    /// integrator of the same kind makes it this one, to the bit.
+    fn memory(&mut self) -> Vec<&mut [f64]>;
+}
+
+/// At each fraction, a body is within `bulge` of the same fraction of the way from `from` to `to`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Chord {
+    pub from: DVec3,
+    pub to: DVec3,
+    pub bulge: f64,
+}
+
+/// The planned integrator, started from the bodies' own state.
+pub(crate) fn build(plan: &Plan, system: &System) -> Box<dyn Integrator> {
+    let (bodies, step) = (system.bodies.len(), plan.step.unwrap_or(f64::INFINITY));
+    let mut integrator: Box<dyn Integrator> = match plan.integrator {
+        IntegratorKind::Auto | IntegratorKind::Gauss => Box::new(gauss::Gauss::new(bodies, step)),
+        IntegratorKind::Verlet => Box::new(Fixed::new(verlet::Verlet, bodies, step)),
+        IntegratorKind::Rk4 => Box::new(Fixed::new(rk4::Rk4::new(bodies), bodies, step)),
+        IntegratorKind::SymplecticEuler => Box::new(Fixed::new(euler::Euler::<true>, bodies, step)),
+        IntegratorKind::Euler => Box::new(Fixed::new(euler::Euler::<false>, bodies, step)),
+    };
+    integrator.restart(system);
+    integrator
+}
+
+/// The first of `bodies` bodies whose state is not finite.
+#[cold]
+fn not_finite(bodies: usize, columns: &[&crate::Vectors]) -> Halt {
+    let broken = |&i: &usize| columns.iter().any(|column| !column.get(i).is_finite());
+    Halt::NotFinite((0..bodies).find(broken).unwrap_or(0))
+}

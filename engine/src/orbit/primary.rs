@@ -1,0 +1,129 @@
+//! What a body orbits, and its osculating orbit about that.
+//!
+//! The primary is the heavier body with the strongest tide, GM / r^3, which is Hill's criterion:
+//! the Sun pulls the Moon harder than Earth does, but pulls Earth along with it. Companions of
+//! like mass that lie well inside the orbit count with the primary, as one body at their
+//! barycentre, so a planet of two suns orbits both.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
+
+use super::Elements;
+use crate::Bodies;
+
+/// A companion has at least this share of the primary's mass,
+const COMPANION_MASS: f64 = 0.05;
+/// and lies within this share of the body's distance from it.
+const COMPANION_DISTANCE: f64 = 0.5;
+
+/// A body's motion relative to one or several others.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Orbit {
+    /// The indices of what it orbits, the dominant one first.
+    pub around: Vec<usize>,
+    /// The GM that governs the relative motion.
+    pub gm: f64,
+    /// Relative to their barycentre.
+    pub position: DVec3,
+    /// Relative to their barycentre.
+    pub velocity: DVec3,
+}
+
+impl Orbit {
+    /// The orbit of the body at `index` about what dominates it. The heaviest body has none.
+    pub fn of(bodies: &Bodies, index: usize) -> Option<Self> {
+        let (gm, positions) = (bodies.gm(), bodies.positions());
+        let distance = |a: usize, b: usize| positions.get(a).distance(positions.get(b));
+        let others = (0..bodies.sources()).filter(|&other| other != index);
+        let heavier = others
+            .clone()
+            .filter(|&other| gm[other] >= gm[index] || bodies.is_fixed(other));
+        let tides = heavier.map(|other| (other, gm[other] / distance(other, index).powi(3)));
+        let (primary, _) = tides.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let companions = others.filter(|&other| {
+            other != primary
+                && gm[other] >= COMPANION_MASS * gm[primary]
+                && distance(other, primary) < COMPANION_DISTANCE * distance(index, primary)
+        });
+        Self::about(
+            bodies,
+            index,
+            [primary].into_iter().chain(companions).collect(),
+        )
+    }
+
+    /// The orbit of the body at `index` about the bodies `around`, if there is gravity between them.
+    pub fn about(bodies: &Bodies, index: usize, around: Vec<usize>) -> Option<Self> {
+        let centre = Centre::of(around.iter().map(|&other| {
+            let (position, velocity) = (
+                bodies.positions().get(other),
+                bodies.velocities().get(other),
+            );
+            Centre {
+                gm: bodies.gm()[other],
+                position,
+                velocity,
+                fixed: bodies.is_fixed(other),
+            }
+        }));
+        let gm = centre.gm_with(bodies.gm()[index]);
+        (gm > 0.0 && !around.contains(&index)).then(|| Self {
+            around,
+            gm,
+            position: bodies.positions().get(index) - centre.position,
+            velocity: bodies.velocities().get(index) - centre.velocity,
+        })
+    }
+
+    /// Its conic, and the body's place on it.
+    pub fn elements(&self) -> Elements {
+        Elements::from_state(self.gm, self.position, self.velocity)
+    }
+
+    /// The semi-major axis: negative for a hyperbola, and infinite for a parabola.
+    pub fn semi_major_axis(&self) -> f64 {
+        (2.0 / self.position.length() - self.velocity.length_squared() / self.gm).recip()
+    }
+
+    /// The period, if it is bound.
+    pub fn period(&self) -> Option<f64> {
+        Some(TAU * (self.semi_major_axis().powi(3) / self.gm).sqrt())
+            .filter(|period| period.is_finite())
+    }
+}
+
+/// One or several bodies, taken as one at their barycentre.
+#[derive(Clone, Copy)]
+pub(crate) struct Centre {
+    pub gm: f64,
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub fixed: bool,
+}
+
+impl Centre {
+    pub fn of(parts: impl Iterator<Item = Self>) -> Self {
+        let nothing = Self {
+            gm: 0.0,
+            position: DVec3::ZERO,
+            velocity: DVec3::ZERO,
+            fixed: true,
+        };
+        parts.fold(nothing, |all, part| {
+            let gm = all.gm + part.gm;
+            let share = if gm > 0.0 { part.gm / gm } else { 1.0 };
+            Self {
+                gm,
+                position: all.position + (part.position - all.position) * share,
+                velocity: all.velocity + (part.velocity - all.velocity) * share,
+                fixed: all.fixed && part.fixed,
+            }
+        })
+    }
+
+    /// The GM of a body's orbit about this. The body's own counts only if this can give way.
+    pub fn gm_with(&self, own: f64) -> f64 {
+        if self.fixed { self.gm } else { self.gm + own }
+    }
+}

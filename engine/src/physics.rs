@@ -1,0 +1,260 @@
+//! The settings of a world: the `physics` object of a scene file.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::de::{self, Deserializer};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{require, suggestion};
+use crate::quantity::{Acceleration, Duration, Length, Triple};
+use crate::{Error, constants};
+
+/// The laws, and the methods that follow them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+pub struct Physics {
+    /// The constant of gravitation: 1 for textbook units, 0 for no mutual gravity.
+    #[serde(rename = "G")]
+    pub g: f64,
+    /// How time is stepped.
+    pub integrator: IntegratorKind,
+    /// The step of a fixed-step integrator, and the longest that `gauss` may take. If unset, it is
+    /// chosen from the scene.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<Duration>,
+    /// The relative error that `gauss` aims at in one step.
+    pub tolerance: f64,
+    /// How gravity is summed.
+    pub solver: SolverKind,
+    /// How gravity is tamed at short range.
+    pub softening: Softening,
+    /// What touching bodies do.
+    pub collisions: Collisions,
+    /// The share of their closing speed with which two `elastic` bodies part.
+    pub restitution: f64,
+    /// The factor on the first post-Newtonian terms: 0 is off, 1 is nature. A file may also say
+    /// `false` or `true`.
+    #[serde(deserialize_with = "strength")]
+    pub relativity: f64,
+    /// Whether the J2 of the bodies that give one acts.
+    pub j2: bool,
+    /// An acceleration that every free body feels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uniform_gravity: Option<Triple<Acceleration>>,
+    /// Walls that keep the bodies in.
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    pub walls: Option<Walls>,
+}
+
+impl Default for Physics {
+    fn default() -> Self {
+        Self {
+            g: constants::G,
+            integrator: IntegratorKind::Auto,
+            step: None,
+            tolerance: 1e-16,
+            solver: SolverKind::Auto,
+            softening: Softening::None,
+            collisions: Collisions::Merge,
+            restitution: 1.0,
+            relativity: 0.0,
+            j2: true,
+            uniform_gravity: None,
+            walls: None,
+        }
+    }
+}
+
+impl Physics {
+    /// Refuses values that mean nothing and combinations that cannot run, naming the key.
+    pub fn check(&self) -> Result<(), Error> {
+        let size = |key, value: f64| {
+            let fits = value >= 0.0 && value.is_finite();
+            require(fits, key, "must be zero or more, and finite")
+        };
+        let share = |key, value| require((0.0..=1.0).contains(&value), key, "must be from 0 to 1");
+        size("G", self.g)?;
+        size("relativity", self.relativity)?;
+        share("restitution", self.restitution)?;
+        if let Some(Duration(step)) = self.step {
+            require(step > 0.0 && step.is_finite(), "step", "must be positive")?;
+        }
+        let usable = (1e-20..=1e-6).contains(&self.tolerance);
+        require(usable, "tolerance", "must be from 1e-20 to 1e-6")?;
+        if let Softening::Plummer(length) | Softening::MinDistance(length) = self.softening {
+            size("softening", length.0)?;
+        }
+        if let Some(gravity) = self.uniform_gravity {
+            size("uniform_gravity", gravity.vector().length())?;
+        }
+        if let Some(walls) = self.walls {
+            let open = walls.min.vector().cmplt(walls.max.vector()).all();
+            require(open, "box", "min must be less than max on every axis")?;
+            share("box.restitution", walls.restitution)?;
+            size("box.friction", walls.friction)?;
+        }
+        require(
+            (self.integrator, self.solver) != (IntegratorKind::Gauss, SolverKind::DirectF32),
+            "solver",
+            "gauss cannot converge on single-precision forces; use direct, or another integrator",
+        )
+    }
+}
+
+/// Defines a setting that is one of a few words, the first being the default.
+macro_rules! choice {
+    ($(#[$doc:meta])* $type:ident { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        pub enum $type {
+            $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)*
+        }
+
+        impl $type {
+            /// Every choice, the default first.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The word for it in a file and on the command line.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = Error;
+
+            fn from_str(word: &str) -> Result<Self, Error> {
+                let found = Self::ALL.iter().find(|c| c.name().eq_ignore_ascii_case(word.trim()));
+                found.copied().ok_or_else(|| {
+                    let hint = suggestion(word, [$($name),*]);
+                    Error::invalid(format!("unknown value \"{word}\"; {hint}"))
+                })
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+            }
+        }
+    };
+}
+
+choice! {
+    /// A method of stepping time.
+    IntegratorKind {
+        /// Chosen from the scene; see [`Plan`](crate::Plan).
+        Auto = "auto",
+        /// Adaptive, of order 16, and accurate to rounding error.
+        Gauss = "gauss",
+        /// Fixed step, order 2, symplectic.
+        Verlet = "verlet",
+        /// Fixed step, order 4.
+        Rk4 = "rk4",
+        /// Fixed step, order 1, symplectic: velocities first, then positions.
+        SymplecticEuler = "symplectic-euler",
+        /// Fixed step, order 1. It gains energy on every orbit.
+        Euler = "euler",
+    }
+}
+
+choice! {
+    /// A method of summing gravity.
+    SolverKind {
+        /// Chosen from the scene; see [`Plan`](crate::Plan).
+        Auto = "auto",
+        /// Every pair, in double precision.
+        Direct = "direct",
+        /// Every pair, in single precision: over twice as fast, to about six digits.
+        DirectF32 = "direct-f32",
+    }
+}
+
+choice! {
+    /// What two bodies do when they touch.
+    Collisions {
+        /// They become one.
+        Merge = "merge",
+        /// They bounce, with [`Physics::restitution`].
+        Elastic = "elastic",
+        /// They pass through each other.
+        Ignore = "ignore",
+    }
+}
+
+/// A change to the inverse-square law that keeps it finite at zero distance.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Softening {
+    /// Point masses.
+    None,
+    /// The squared distance grows by the square of this length.
+    Plummer(Length),
+    /// Newton's law beyond this distance, and that of a uniform ball within it.
+    MinDistance(Length),
+}
+
+impl FromStr for Softening {
+    type Err = Error;
+
+    /// `none`, `plummer:LENGTH` or `min_distance:LENGTH`.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.split_once([':', '=']) {
+            None if text == "none" => Ok(Self::None),
+            Some(("plummer", length)) => length.parse().map(Self::Plummer),
+            Some(("min_distance" | "min-distance", length)) => {
+                length.parse().map(Self::MinDistance)
+            }
+            _ => Err(Error::invalid(
+                "use none, plummer:LENGTH or min_distance:LENGTH",
+            )),
+        }
+    }
+}
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with min and max")]
+pub struct Walls {
+    /// The corner with the least coordinates.
+    pub min: Triple<Length>,
+    /// The opposite corner.
+    pub max: Triple<Length>,
+    /// The share of its speed towards a wall with which a body leaves it.
+    #[serde(default = "Walls::full_restitution")]
+    pub restitution: f64,
+    /// Coulomb's coefficient: the most impulse along a wall for each unit of impulse across it.
+    #[serde(default)]
+    pub friction: f64,
+}
+
+impl Walls {
+    fn full_restitution() -> f64 {
+        1.0
+    }
+
+    /// The length of the shortest edge.
+    pub(crate) fn narrowest(&self) -> f64 {
+        (self.max.vector() - self.min.vector()).min_element()
+    }
+}
+
+fn strength<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected true, false or a strength")]
+    enum Strength {
+        Switch(bool),
+        Factor(f64),
+    }
+    Ok(match Strength::deserialize(deserializer)? {
+        Strength::Switch(on) => f64::from(on),
+        Strength::Factor(factor) => factor,
+    })
+}

@@ -1,0 +1,98 @@
+//! What `auto` means for a scene: the integrator, the solver and the step that are really used.
+//!
+//! The choice depends on the scene alone, never on a clock, so a run can be repeated to the bit.
+
+use serde::{Deserialize, Serialize};
+
+use crate::integrators::pace::Pace;
+use crate::orbit::Elements;
+use crate::system::System;
+use crate::{Bodies, IntegratorKind, SolverKind};
+
+/// The most pairs for which `auto` takes `gauss`. A step then takes some tens of milliseconds.
+const GAUSS_PAIRS: usize = 4_000_000;
+/// A fixed step times the scene's fastest rate: about 500 steps to a circular orbit.
+const FIXED_REACH: f64 = 0.007;
+/// The fixed step, in seconds, of a scene with no time scale.
+const TIMELESS_STEP: f64 = 1.0 / 120.0;
+
+/// The methods in use.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// Never `auto`.
+    pub integrator: IntegratorKind,
+    /// Never `auto`.
+    pub solver: SolverKind,
+    /// Seconds: the fixed step, or the user's limit on those of `gauss`.
+    pub step: Option<f64>,
+}
+
+impl Plan {
+    pub(crate) fn choose(system: &System) -> Self {
+        let System {
+            bodies, physics, ..
+        } = system;
+        let solver = match physics.solver {
+            SolverKind::Auto => SolverKind::Direct,
+            chosen => chosen,
+        };
+        let pairs = bodies.sources() * (bodies.len() - bodies.sources() / 2);
+        let integrator = match physics.integrator {
+            IntegratorKind::Auto if solver == SolverKind::Direct && pairs <= GAUSS_PAIRS => {
+                IntegratorKind::Gauss
+            }
+            IntegratorKind::Auto => IntegratorKind::Verlet,
+            chosen => chosen,
+        };
+        let needed = || (integrator != IntegratorKind::Gauss).then(|| fixed_step(system));
+        let step = physics.step.map(f64::from).or_else(needed);
+        Self {
+            integrator,
+            solver,
+            step,
+        }
+    }
+}
+
+/// A step that resolves the scene now, and each bound orbit at its pericentre.
+fn fixed_step(system: &System) -> f64 {
+    let mut pace = Pace::new(system.bodies.len());
+    pace.measure(system, &system.bodies.state);
+    let (plummer, min) = system.physics.softening.lengths();
+    let rate2 = pace
+        .rate2
+        .max(pericentre_rate2(&system.bodies, plummer + min));
+    if rate2 > 0.0 && rate2.is_finite() {
+        FIXED_REACH / rate2.sqrt()
+    } else {
+        TIMELESS_STEP
+    }
+}
+
+/// The highest squared rate at the pericentre of any bound orbit about one of the heaviest bodies.
+fn pericentre_rate2(bodies: &Bodies, softening: f64) -> f64 {
+    const HEAVIEST: usize = 8;
+    /// A plunge would ask for no step at all, so it is resolved only this far in.
+    const DEEPEST: f64 = 0.01;
+    let mut primaries: Vec<usize> = (0..bodies.sources()).collect();
+    primaries.sort_by(|&a, &b| bodies.gm()[b].total_cmp(&bodies.gm()[a]));
+    let mut fastest = 0.0_f64;
+    for &primary in primaries.iter().take(HEAVIEST) {
+        for body in (0..bodies.len()).filter(|&body| body != primary) {
+            let gm = bodies.gm()[primary] + bodies.gm()[body];
+            let r = bodies.positions().get(body) - bodies.positions().get(primary);
+            let v = bodies.velocities().get(body) - bodies.velocities().get(primary);
+            if v.length_squared() * r.length() < 2.0 * gm {
+                let orbit = Elements::from_state(gm, r, v);
+                let touching = bodies.radii()[body] + bodies.radii()[primary];
+                let q = orbit
+                    .q
+                    .max(touching)
+                    .max(softening)
+                    .max(DEEPEST * r.length());
+                fastest = fastest.max((0.3 + orbit.e) * gm / q.powi(3));
+            }
+        }
+    }
+    fastest
+}

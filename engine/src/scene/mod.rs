@@ -1,0 +1,216 @@
+//! Scene files: reading one, building its world, and saving a world as one.
+
+mod body;
+mod json;
+mod orbit;
+pub mod table;
+
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::require;
+use crate::quantity::Duration;
+use crate::world::Resume;
+use crate::{Backend, Bodies, Date, Error, Physics, World, ephemeris};
+use body::BodyEntry;
+pub use body::Color;
+pub use json::section;
+
+/// The version of the format that this program reads and writes.
+const FORMAT: u32 = 1;
+
+/// A scene as its file says it, before anything is worked out.
+///
+/// ```
+/// use universe_engine::{Backend, Scene};
+///
+/// let scene = Scene::parse(br#"{ "bodies": [
+///     { "name": "Sun", "mass": "1 Msun" },
+///     { "name": "Earth", "orbit": { "around": "Sun", "a": "1 au" } }
+/// ] }"#)?;
+/// let world = scene.build(Backend::default())?;
+/// assert_eq!(world.bodies().velocities().get(1).y.round(), 29_785.0);
+/// # Ok::<(), universe_engine::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a scene: an object with the key \"bodies\""
+)]
+pub struct Scene {
+    #[serde(default = "first_format", deserialize_with = "known_format")]
+    format: u32,
+    /// A few words.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    /// What to watch for.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    /// Where its numbers come from.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub source: String,
+    /// The date at time zero.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<Date>,
+    /// A date to carry the bodies to before the world begins, with its time at zero there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Date>,
+    /// The time at which the bodies are as given.
+    #[serde(default)]
+    time: Duration,
+    /// Whether to move the barycentre to rest at the origin.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    centre: bool,
+    /// The settings.
+    #[serde(default)]
+    pub physics: Physics,
+    /// How to show it. The engine only keeps this; read it with [`section`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<serde_json::Value>,
+    bodies: Vec<BodyEntry>,
+    /// Read only when the world is built: one that does not fit is no error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resume: Option<serde_json::Value>,
+}
+
+impl Scene {
+    /// Reads a scene file: JSON in UTF-8, or in UTF-16 with a byte-order mark.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        if malformed {
+            let before = text
+                .split(char::REPLACEMENT_CHARACTER)
+                .next()
+                .unwrap_or_default();
+            let line = before.split('\n').count();
+            return Err(Error::invalid(format!(
+                "line {line}: not UTF-8 text; save the file as UTF-8"
+            )));
+        }
+        json::parse(&text)
+    }
+
+    /// How many bodies it lists.
+    pub fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// Works out every body, and returns the world at its start.
+    pub fn build(&self, backend: Backend) -> Result<World, Error> {
+        self.physics
+            .check()
+            .map_err(|error| error.within("physics"))?;
+        let Some(start) = self.start else {
+            return self.build_at(self.date, self.time.0, backend);
+        };
+        let cause =
+            "this scene has no date to start from; give it a \"date\", or use one of the real sky";
+        let date = self.date.ok_or(Error::invalid(cause))?;
+        if self.bodies.iter().all(BodyEntry::is_from_ephemeris) {
+            return self.build_at(Some(start), 0.0, backend);
+        }
+        let mut carried = self.build_at(Some(date), self.time.0, backend)?;
+        carried.advance_to(start.since(date))?;
+        let mut world = World::new(carried.bodies().clone(), self.physics.clone(), backend)?;
+        world.set_clock(Some(start), 0.0.into());
+        Ok(world)
+    }
+
+    /// `world` as it is now, under this scene's title, description and view. Building the result
+    /// gives a world that goes on exactly as this one does.
+    pub fn with_state_of(&self, world: &mut World) -> Self {
+        let bodies = world.bodies();
+        let entries = bodies.scene_order().into_iter().enumerate();
+        Self {
+            format: FORMAT,
+            date: world.epoch(),
+            start: None,
+            time: Duration(world.time().seconds()),
+            centre: false,
+            physics: world.physics().clone(),
+            bodies: entries
+                .map(|(place, index)| BodyEntry::of(bodies, index, place))
+                .collect(),
+            resume: serde_json::to_value(world.suspend()).ok(),
+            ..self.without_bodies()
+        }
+    }
+
+    /// Writes the file, with one line for each body.
+    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+        let head = serde_json::to_string_pretty(&self.without_bodies())?;
+        write!(out, "{}[", head.trim_end_matches("[]\n}"))?;
+        for (place, body) in self.bodies.iter().enumerate() {
+            write!(out, "{}\n    ", if place == 0 { "" } else { "," })?;
+            serde_json::to_writer(&mut out, body)?;
+        }
+        write!(out, "\n  ]")?;
+        if let Some(resume) = &self.resume {
+            write!(out, ",\n  \"resume\": {resume}")?;
+        }
+        writeln!(out, "\n}}")
+    }
+
+    fn without_bodies(&self) -> Self {
+        Self {
+            title: self.title.clone(),
+            description: self.description.clone(),
+            source: self.source.clone(),
+            physics: self.physics.clone(),
+            view: self.view.clone(),
+            bodies: Vec::new(),
+            resume: None,
+            ..*self
+        }
+    }
+
+    fn build_at(&self, epoch: Option<Date>, time: f64, backend: Backend) -> Result<World, Error> {
+        let needs_sky = self.bodies.iter().any(BodyEntry::is_from_ephemeris);
+        let sky = match epoch.and_then(|epoch| epoch.after(time)) {
+            Some(date) if needs_sky => ephemeris::solar_system(date, backend)?,
+            _ => Vec::new(),
+        };
+        let mut list = Vec::with_capacity(self.bodies.len());
+        for (place, entry) in self.bodies.iter().enumerate() {
+            let body = entry.build(self.physics.g, &sky, &list, &self.bodies[place..]);
+            list.push(body.map_err(|error| error.within(format!("bodies[{place}]")))?);
+        }
+        let mut bodies: Bodies = list.into_iter().collect();
+        if self.centre {
+            require(
+                bodies.fixed().is_empty(),
+                "centre",
+                "cannot move a fixed body",
+            )?;
+            let (position, velocity) = bodies.barycentre();
+            for index in 0..bodies.len() {
+                bodies.state.position.add(index, -position);
+                bodies.state.velocity.add(index, -velocity);
+            }
+        }
+        let mut world = World::new(bodies, self.physics.clone(), backend)?;
+        world.set_clock(epoch, time.into());
+        if let Some(resume) = self
+            .resume
+            .as_ref()
+            .and_then(|value| Resume::deserialize(value).ok())
+        {
+            world.resume(&resume);
+        }
+        Ok(world)
+    }
+}
+
+fn first_format() -> u32 {
+    1
+}
+
+fn known_format<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        FORMAT => Ok(FORMAT),
+        other => Err(serde::de::Error::custom(format!(
+            "this program reads format {FORMAT}, not {other}; a newer one may"
+        ))),
+    }
+}

@@ -1,0 +1,132 @@
+//! The `orbit` of a body in a scene file.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::error::require;
+use crate::orbit::{self, Centre, Elements};
+use crate::quantity::{Angle, Duration, Length};
+use crate::units::Dimension;
+use crate::{Body, Error};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an object with \"around\" and a size"
+)]
+pub(super) struct OrbitEntry {
+    around: Around,
+    a: Option<Length>,
+    q: Option<Length>,
+    period: Option<Duration>,
+    #[serde(default)]
+    e: f64,
+    #[serde(default)]
+    i: Angle,
+    #[serde(default)]
+    node: Angle,
+    #[serde(default)]
+    peri: Angle,
+    true_anomaly: Option<Angle>,
+    mean_anomaly: Option<Angle>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a body's name, or a list of names")]
+enum Around {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl OrbitEntry {
+    /// The position and velocity of a body of this `mass`. `find` looks up the others by name.
+    pub fn state<'a>(
+        &self,
+        g: f64,
+        mass: f64,
+        find: impl Fn(&str) -> Result<&'a Body, Error>,
+    ) -> Result<(DVec3, DVec3), Error> {
+        let names = match &self.around {
+            Around::One(name) => std::slice::from_ref(name),
+            Around::Several(names) => names,
+        };
+        let mut around: Vec<&Body> = Vec::new();
+        for name in names {
+            let body = find(name).map_err(|error| error.at("around"))?;
+            require(
+                !around.iter().any(|&other| std::ptr::eq(other, body)),
+                "around",
+                "names a body twice",
+            )?;
+            around.push(body);
+        }
+        let centre = Centre::of(around.iter().map(|body| Centre {
+            gm: g * body.mass,
+            position: body.position,
+            velocity: body.velocity,
+            fixed: body.fixed,
+        }));
+        let gm = centre.gm_with(g * mass);
+        require(
+            gm > 0.0,
+            "around",
+            "has no gravity to orbit in; it needs a mass, and G above 0",
+        )?;
+        let (position, velocity) = self.elements(gm)?.state(gm);
+        Ok((centre.position + position, centre.velocity + velocity))
+    }
+
+    fn elements(&self, gm: f64) -> Result<Elements, Error> {
+        let e = self.e;
+        require(e >= 0.0, "e", "cannot be negative")?;
+        let q = match (self.a, self.q, self.period) {
+            (Some(Length(a)), None, None) => {
+                require(e != 1.0, "a", "is infinite for a parabola; give q")?;
+                require(
+                    e > 1.0 || a > 0.0,
+                    "a",
+                    "must be positive when e is below 1",
+                )?;
+                require(
+                    e < 1.0 || a < 0.0,
+                    "a",
+                    "must be negative when e is above 1; or give q",
+                )?;
+                a * (1.0 - e)
+            }
+            (None, Some(Length(q)), None) => {
+                require(q > 0.0, "q", "must be positive")?;
+                q
+            }
+            (None, None, Some(Duration(period))) => {
+                require(e < 1.0, "period", "needs e below 1; give q")?;
+                require(period > 0.0, "period", "must be positive")?;
+                (gm * (period / TAU).powi(2)).cbrt() * (1.0 - e)
+            }
+            _ => return Err(Error::invalid("give exactly one of a, q and period").at("a")),
+        };
+        let true_anomaly = match (self.true_anomaly, self.mean_anomaly) {
+            (Some(_), Some(_)) => {
+                return Err(Error::invalid("give either this or true_anomaly").at("mean_anomaly"));
+            }
+            (None, Some(Angle(mean))) => orbit::true_anomaly(e, mean),
+            (given, None) => given.unwrap_or_default().0,
+        };
+        let elements = Elements {
+            q,
+            e,
+            i: self.i.0,
+            node: self.node.0,
+            peri: self.peri.0,
+            true_anomaly,
+        };
+        if e >= 1.0 && 1.0 + e * true_anomaly.cos() <= 0.0 {
+            let limit = Dimension::Angle.show(elements.farthest_anomaly());
+            let cause = format!("this orbit only reaches {limit} from its periapsis");
+            return Err(Error::invalid(cause).at("true_anomaly"));
+        }
+        Ok(elements)
+    }
+}

@@ -1,0 +1,110 @@
+//! The bodies with the laws that act on them: what an integrator is handed.
+
+use crate::columns::State;
+use crate::forces::Extras;
+use crate::gravity::law::Law;
+use crate::gravity::{Field, Solver};
+use crate::ledger::{Scales, Totals};
+use crate::{Backend, Bodies, Error, Interrupt, Physics, Vectors};
+
+pub(crate) struct System {
+    /// Their state is the displayed one; an integrator keeps its own.
+    pub bodies: Bodies,
+    pub physics: Physics,
+    pub backend: Backend,
+    pub solver: Box<dyn Solver>,
+    pub extras: Extras,
+    pub interrupt: Interrupt,
+}
+
+/// Why a step could not be taken.
+pub(crate) enum Halt {
+    /// The state of this body stopped being finite.
+    NotFinite(usize),
+    /// No step is short enough for this body.
+    Singular(usize),
+    /// Boxed to keep the result of a step in registers.
+    Other(Box<Error>),
+}
+
+impl From<Error> for Halt {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Other(Box::new(error))
+    }
+}
+
+impl System {
+    pub fn new(mut bodies: Bodies, physics: Physics, backend: Backend) -> Self {
+        bodies.set_g(physics.g);
+        Self {
+            extras: Extras::new(&bodies, &physics),
+            solver: physics.solver.build(),
+            interrupt: Interrupt::default(),
+            bodies,
+            physics,
+            backend,
+        }
+    }
+
+    /// The total acceleration at `state`.
+    #[inline(always)]
+    pub fn accelerate(&mut self, state: &State, acceleration: &mut Vectors) -> Result<(), Halt> {
+        let field = field(
+            &self.bodies,
+            &state.position,
+            &self.physics,
+            self.backend,
+            &self.interrupt,
+        );
+        self.solver.accelerate(&field, acceleration)?;
+        if self.extras.any() {
+            let law = Law::new(self.physics.softening);
+            self.extras.add(&self.bodies, law, state, acceleration);
+        }
+        Ok(())
+    }
+
+    /// The conserved quantities of the bodies' own state, and sizes to measure their drift by.
+    pub fn totals(&self) -> (Totals, Scales) {
+        let bodies = &self.bodies;
+        let field = field(
+            bodies,
+            bodies.positions(),
+            &self.physics,
+            self.backend,
+            &self.interrupt,
+        );
+        let potential = self.solver.potential_energy(&field, bodies.masses());
+        let extra = self.extras.totals(bodies, Law::new(self.physics.softening));
+        let (mut totals, mut scales) = (Totals::default(), Scales::default());
+        for (i, &mass) in bodies.masses()[..bodies.massive()].iter().enumerate() {
+            let (x, v) = (bodies.positions().get(i), bodies.velocities().get(i));
+            totals += Totals::of_motion(mass, x, v);
+            scales.momentum += mass * v.length();
+            scales.angular_momentum += mass * v.length() * x.length();
+        }
+        scales.energy = totals.energy + potential.abs() + extra.energy.abs();
+        totals.energy += potential;
+        (totals + extra, scales)
+    }
+}
+
+#[inline(always)]
+fn field<'a>(
+    bodies: &'a Bodies,
+    position: &'a Vectors,
+    physics: &Physics,
+    backend: Backend,
+    interrupt: &'a Interrupt,
+) -> Field<'a> {
+    Field {
+        count: bodies.len(),
+        sources: bodies.sources(),
+        position,
+        gm: bodies.gm(),
+        softening: physics.softening,
+        backend,
+        interrupt,
+    }
+}

@@ -1,0 +1,227 @@
+//! Moving the displayed time: stepping, cutting steps at contacts, and reading the state.
+
+use std::ops::ControlFlow;
+
+use glam::DVec3;
+
+use super::{Span, Watcher, World};
+use crate::contacts::Outcome;
+use crate::integrators;
+use crate::ledger::Accounts;
+use crate::quantity::{Duration, Length};
+use crate::system::Halt;
+use crate::{Error, Impact, Merge, Time, Totals};
+
+impl World {
+    /// Moves to `seconds` after the scene's start, forwards or backwards.
+    pub fn advance_to(&mut self, seconds: f64) -> Result<(), Error> {
+        self.advance(seconds.into(), &mut ())
+    }
+
+    /// Moves to `target`, or to where `watcher` stops it. On an error the world stands at its last
+    /// good state.
+    pub fn advance(&mut self, target: Time, watcher: &mut impl Watcher) -> Result<(), Error> {
+        let remaining = target - self.now;
+        if !remaining.is_finite() {
+            return Err(Error::invalid("the time to run to is too large"));
+        }
+        self.travel(remaining.signum(), Some(target), watcher)
+    }
+
+    /// Moves to the end of the integrator's present step, or of the next if it is there already.
+    /// `direction` is 1 for forwards and -1 for backwards.
+    pub fn single_step(&mut self, direction: f64, watcher: &mut impl Watcher) -> Result<(), Error> {
+        self.travel(direction.signum(), None, watcher)
+    }
+
+    fn travel(
+        &mut self,
+        direction: f64,
+        target: Option<Time>,
+        watcher: &mut impl Watcher,
+    ) -> Result<(), Error> {
+        if target == Some(self.now) {
+            return Ok(());
+        }
+        if self.h * direction < 0.0 {
+            // What is ahead in the old direction, a contact included, will not happen.
+            self.contacts = crate::contacts::Contacts::new(&self.system);
+            self.integrator.restart(&self.system);
+            self.close_step();
+        }
+        let result = self.run(direction, target, watcher);
+        self.show();
+        result.map_err(|halt| self.explain(halt))
+    }
+
+    fn run(
+        &mut self,
+        direction: f64,
+        target: Option<Time>,
+        watcher: &mut impl Watcher,
+    ) -> Result<(), Halt> {
+        let mut end = self.start + self.h;
+        loop {
+            if self.now != end {
+                let arrived = target.is_none_or(|target| (end - target) * direction >= 0.0);
+                let to = target.filter(|_| arrived).unwrap_or(end);
+                let duration = to - self.now;
+                self.shown = false;
+                if let ControlFlow::Break(seconds) = watcher.moved(&Span {
+                    world: self,
+                    duration,
+                }) {
+                    self.now = if seconds.abs() < duration.abs() {
+                        self.now + seconds
+                    } else {
+                        to
+                    };
+                    return Ok(());
+                }
+                self.now = to;
+                if arrived {
+                    return Ok(());
+                }
+            }
+            if self.contacts.pending() {
+                let impacts = self.resolve_contacts(direction);
+                let stop = |impact: &&Impact| watcher.collided(self.now, impact).is_break();
+                if impacts.iter().filter(stop).count() > 0 {
+                    return Ok(());
+                }
+            }
+            self.step(direction)?;
+            end = self.start + self.h;
+        }
+    }
+
+    /// Takes the next step, from the displayed time, and cuts it at the first contact.
+    #[inline]
+    fn step(&mut self, direction: f64) -> Result<(), Halt> {
+        self.h = self
+            .integrator
+            .step(&mut self.system, direction, self.now.seconds())?;
+        self.start = self.now;
+        self.steps += 1;
+        if self.contacts.possible()
+            && let Some(fraction) = self.contacts.sweep(&self.system, &*self.integrator)
+        {
+            // A step that stayed whole would pass through the contact, so this one cannot be
+            // interrupted.
+            let interrupt = std::mem::take(&mut self.system.interrupt);
+            let shortened = self.integrator.shorten(&mut self.system, fraction);
+            self.system.interrupt = interrupt;
+            shortened?;
+            self.h *= fraction;
+        }
+        Ok(())
+    }
+
+    /// Brings the bodies' state to the displayed time.
+    pub(super) fn show(&mut self) {
+        if std::mem::replace(&mut self.shown, true) {
+            return;
+        }
+        let elapsed = self.now - self.start;
+        let fraction = if self.now == self.start + self.h {
+            1.0
+        } else {
+            elapsed / self.h
+        };
+        let mut state = std::mem::take(&mut self.system.bodies.state);
+        self.integrator.read(&mut self.system, fraction, &mut state);
+        let mut take_slot = |slot: usize| {
+            let integral = state.velocity.get(slot);
+            state.position.set(slot, DVec3::ZERO);
+            state.velocity.set(slot, DVec3::ZERO);
+            integral
+        };
+        let slot = self.system.bodies.len();
+        let outside = Totals {
+            energy: 0.0,
+            momentum: take_slot(slot),
+            angular_momentum: take_slot(slot + 1),
+        };
+        self.system.bodies.state = state;
+        self.unbooked = Accounts {
+            outside,
+            ..Accounts::default()
+        };
+        if self.contacts.resting() {
+            let before = self.system.totals().0;
+            let outcome = self.contacts.settle(&mut self.system, elapsed);
+            self.charge(before - self.system.totals().0, &outcome);
+        }
+    }
+
+    /// Merges and bounces whatever touches at the end of the last step, and restarts from there.
+    fn resolve_contacts(&mut self, direction: f64) -> Vec<Impact> {
+        self.show();
+        let (touching, count) = (self.contacts.due(&self.system), self.bodies().len());
+        let before = (!touching.is_empty()).then(|| self.system.totals());
+        let outcome = self.contacts.resolve(&mut self.system, touching, direction);
+        if self.bodies().len() == count {
+            self.integrator.restart(&self.system);
+        } else {
+            self.refresh_extras();
+            self.integrator = integrators::build(&self.plan, &self.system);
+        }
+        if let Some(before) = before {
+            let loss = self.ledger.loss(before, self.system.totals());
+            self.charge(loss, &outcome);
+        }
+        self.close_step();
+        for impact in outcome.impacts.iter().filter(|impact| impact.merged) {
+            let [survivor, absorbed] = impact.names.clone();
+            let time = self.now.seconds();
+            self.ledger.merges.push(Merge {
+                time,
+                survivor,
+                absorbed,
+                speed: impact.speed,
+            });
+            self.heirs.insert(impact.bodies[1], impact.bodies[0]);
+        }
+        outcome.impacts
+    }
+
+    /// Shares what contacts have cost between the walls and the collisions.
+    fn charge(&mut self, loss: Totals, outcome: &Outcome) {
+        let walls = if outcome.paired { outcome.walls } else { loss };
+        self.unbooked.walls += walls;
+        self.unbooked.collisions += loss - walls;
+    }
+
+    #[cold]
+    fn explain(&self, halt: Halt) -> Error {
+        let (body, singular) = match halt {
+            Halt::Other(error) => return *error,
+            Halt::NotFinite(body) => (body, false),
+            Halt::Singular(body) => (body, true),
+        };
+        let bodies = self.bodies();
+        let distance = |other: usize| {
+            bodies
+                .positions()
+                .get(other)
+                .distance(bodies.positions().get(body))
+        };
+        let others =
+            (0..bodies.len()).filter(|&other| other != body && other.min(body) < bodies.sources());
+        let nearest = others.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let (name, time) = (bodies.name(body), Duration(self.now.seconds()));
+        let advice = "give them radii and let them collide, or set a softening";
+        Error::Breakdown(
+            match nearest.map(|other| (bodies.name(other), Length(distance(other)))) {
+                Some((other, _)) if singular => format!(
+                    "at {time}, {name} and {other} meet as points, where gravity is infinite; {advice}"
+                ),
+                Some((other, distance)) => format!(
+                    "after {time}, the state of {name} stops being finite, {distance} from {other}; \
+                 if they met, {advice}"
+                ),
+                None => format!("after {time}, the state of {name} stops being finite"),
+            },
+        )
+    }
+}

@@ -1,0 +1,259 @@
+//! A running simulation: bodies, laws, an integrator and the books.
+//!
+//! The integrator may be ahead of the *displayed* time, which is the only one that a caller sees.
+//! An edit applies at the displayed time, and restarts the integrator there.
+
+mod advance;
+mod resume;
+mod validate;
+mod watch;
+
+use std::collections::BTreeMap;
+
+use crate::contacts::Contacts;
+use crate::forces::Extras;
+use crate::gravity::Solver;
+use crate::integrators::{self, Integrator};
+use crate::ledger::{Accounts, Ledger};
+use crate::system::System;
+use crate::{
+    Backend, Balance, Bodies, BodyId, Date, Error, Interrupt, Merge, Physics, Plan, Time, ephemeris,
+};
+pub(crate) use resume::Resume;
+pub use watch::{Path, Span, Watcher};
+
+/// Bodies in motion.
+///
+/// ```
+/// use universe_engine::{Backend, Body, DVec3, Physics, World};
+///
+/// let star = Body { mass: 1.0, ..Body::default() };
+/// let planet = Body { position: DVec3::X, velocity: DVec3::Y, ..Body::default() };
+/// let physics = Physics { g: 1.0, ..Physics::default() };
+/// let mut world = World::new([star, planet].into_iter().collect(), physics, Backend::default())?;
+///
+/// world.advance_to(std::f64::consts::PI)?;
+/// assert!(world.bodies().positions().get(1).distance(DVec3::NEG_X) < 1e-14);
+/// # Ok::<(), universe_engine::Error>(())
+/// ```
+pub struct World {
+    system: System,
+    plan: Plan,
+    integrator: Box<dyn Integrator>,
+    contacts: Contacts,
+    ledger: Ledger,
+    /// What left the bodies between the start of the integrator's run and the displayed time.
+    unbooked: Accounts,
+    /// The displayed time, and whether the bodies' state is that of it yet.
+    now: Time,
+    shown: bool,
+    /// The start and the signed length of the integrator's last step, which holds `now`. The
+    /// length is zero after a restart.
+    start: Time,
+    h: f64,
+    steps: u64,
+    epoch: Option<Date>,
+    heirs: BTreeMap<BodyId, BodyId>,
+    notices: Vec<String>,
+}
+
+impl World {
+    /// A world at time zero. Refuses bodies or settings that cannot run, naming the cause.
+    pub fn new(bodies: Bodies, physics: Physics, backend: Backend) -> Result<Self, Error> {
+        validate::check(&bodies, &physics)?;
+        let system = System::new(bodies, physics, backend);
+        let plan = Plan::choose(&system);
+        Ok(Self {
+            integrator: integrators::build(&plan, &system),
+            contacts: Contacts::new(&system),
+            ledger: Ledger::open(system.totals()),
+            unbooked: Accounts::default(),
+            now: Time::default(),
+            shown: true,
+            start: Time::default(),
+            h: 0.0,
+            steps: 0,
+            epoch: None,
+            heirs: BTreeMap::new(),
+            notices: Vec::new(),
+            system,
+            plan,
+        })
+    }
+
+    /// A copy that goes on exactly as this world does, for a checkpoint or a forecast. It has an
+    /// interrupt of its own, and the solver that its settings name.
+    pub fn fork(&self) -> Self {
+        let system = System::new(
+            self.bodies().clone(),
+            self.physics().clone(),
+            self.backend(),
+        );
+        let mut contacts = Contacts::new(&system);
+        contacts.memory = self.contacts.memory.clone();
+        Self {
+            system,
+            contacts,
+            integrator: self.integrator.fork(),
+            ledger: self.ledger.clone(),
+            heirs: self.heirs.clone(),
+            notices: self.force_notices(),
+            ..*self
+        }
+    }
+
+    /// The bodies at the displayed time.
+    pub fn bodies(&self) -> &Bodies {
+        &self.system.bodies
+    }
+
+    /// The settings as they were given.
+    pub fn physics(&self) -> &Physics {
+        &self.system.physics
+    }
+
+    /// The methods in use, with `auto` resolved.
+    pub fn plan(&self) -> Plan {
+        self.plan
+    }
+
+    /// The instruction set in use.
+    pub fn backend(&self) -> Backend {
+        self.system.backend
+    }
+
+    /// The displayed time.
+    pub fn time(&self) -> Time {
+        self.now
+    }
+
+    /// The date at time zero, if the scene has one.
+    pub fn epoch(&self) -> Option<Date> {
+        self.epoch
+    }
+
+    /// The displayed date, if the scene has one and it lies within the years 1 to 9999.
+    pub fn date(&self) -> Option<Date> {
+        self.epoch?.after(self.now.seconds())
+    }
+
+    /// How many steps the integrator has taken.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The length of the integrator's last step in seconds; zero just after an edit or a contact.
+    pub fn last_step(&self) -> f64 {
+        self.h.abs()
+    }
+
+    /// The conserved quantities and their drift. This costs about one evaluation of the forces.
+    pub fn balance(&self) -> Balance {
+        self.ledger.balance(self.system.totals(), self.unbooked)
+    }
+
+    /// Every merge so far, in order.
+    pub fn merges(&self) -> &[Merge] {
+        &self.ledger.merges
+    }
+
+    /// The body that `id` has become: itself, or what absorbed it. `None` once that is removed.
+    pub fn heir(&self, mut id: BodyId) -> Option<BodyId> {
+        while let Some(&survivor) = self.heirs.get(&id) {
+            id = survivor;
+        }
+        self.bodies().index_of(id).map(|_| id)
+    }
+
+    /// What the user should know about how far to trust this run, a sentence each.
+    pub fn notices(&self) -> Vec<String> {
+        let mut notices = self.force_notices();
+        notices.extend(
+            self.epoch
+                .and_then(|epoch| ephemeris::notice(epoch, self.now.seconds())),
+        );
+        notices
+    }
+
+    /// The flag with which another thread can end a long step.
+    pub fn interrupt(&self) -> &Interrupt {
+        &self.system.interrupt
+    }
+
+    /// Makes the world answer to a flag that outlives it.
+    pub fn set_interrupt(&mut self, interrupt: Interrupt) {
+        self.system.interrupt = interrupt;
+    }
+
+    /// Adds, changes or removes bodies at the displayed time, and books the difference. If the
+    /// result cannot run, it is refused and nothing changes.
+    pub fn edit<R>(&mut self, change: impl FnOnce(&mut Bodies) -> R) -> Result<R, Error> {
+        let mut bodies = self.bodies().clone();
+        let result = change(&mut bodies);
+        self.replace(bodies, self.physics().clone())?;
+        Ok(result)
+    }
+
+    /// Changes the settings at the displayed time, and books the difference. If they cannot run,
+    /// they are refused and nothing changes.
+    pub fn set_physics(&mut self, physics: Physics) -> Result<(), Error> {
+        if physics == *self.physics() {
+            return Ok(());
+        }
+        self.replace(self.bodies().clone(), physics)
+    }
+
+    /// Has the fixed-step integrators sum gravity with `solver`, until the `solver` setting
+    /// changes. `gauss` sums its own pairs, for all stages at once.
+    pub fn set_solver(&mut self, solver: Box<dyn Solver>) {
+        self.system.solver = solver;
+    }
+
+    /// Sets the clock of a new world.
+    pub(crate) fn set_clock(&mut self, epoch: Option<Date>, time: Time) {
+        (self.epoch, self.now, self.start) = (epoch, time, time);
+    }
+
+    fn replace(&mut self, mut bodies: Bodies, physics: Physics) -> Result<(), Error> {
+        validate::check(&bodies, &physics)?;
+        let before = self.system.totals();
+        bodies.set_g(physics.g);
+        if physics.solver != self.system.physics.solver {
+            self.system.solver = physics.solver.build();
+        }
+        (self.system.bodies, self.system.physics) = (bodies, physics);
+        self.refresh_extras();
+        let loss = self.ledger.loss(before, self.system.totals());
+        self.ledger.accounts.edits += loss;
+        self.plan = Plan::choose(&self.system);
+        self.contacts = Contacts::new(&self.system);
+        self.integrator = integrators::build(&self.plan, &self.system);
+        self.close_step();
+        Ok(())
+    }
+
+    /// Fits the extra forces to a new set of bodies, keeping what they had to say.
+    fn refresh_extras(&mut self) {
+        self.keep_notices();
+        self.system.extras = Extras::new(&self.system.bodies, &self.system.physics);
+    }
+
+    fn keep_notices(&mut self) {
+        self.notices = self.force_notices();
+    }
+
+    /// The first that the extra forces gave: later ones would say the same of another body.
+    fn force_notices(&self) -> Vec<String> {
+        if self.notices.is_empty() {
+            self.system.extras.notices().map(String::from).collect()
+        } else {
+            self.notices.clone()
+        }
+    }
+
+    /// Makes the displayed time the one that the integrator has just been restarted from.
+    fn close_step(&mut self) {
+        self.ledger.accounts = self.ledger.accounts + std::mem::take(&mut self.unbooked);
+        (self.start, self.h) = (self.now, 0.0);
+    }
+}
