@@ -1,0 +1,68 @@
+//! The command line.
+//!
+//! Results go to standard output, and progress and messages to standard error. The exit status is
+//! 0, 1 for a failed run or a bad file, and 2 for bad usage.
+
+mod setup;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::presets::PRESETS;
+pub use setup::Setup;
+
+/// A gravity sandbox whose answers can be trusted. With no command, opens the window.
+#[derive(Parser)]
+#[command(
+    name = "universe-sim",
+    bin_name = "universe-sim",
+    version,
+    args_conflicts_with_subcommands = true
+)]
+struct Arguments {
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// List the presets
+    Scenes,
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.task {
+        Some(Task::Scenes) | None => list_scenes(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has had enough.
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_broken_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+fn list_scenes() -> Result<()> {
+    let mut out = io::stdout().lock();
+    for preset in PRESETS {
+        let scene = preset.scene()?;
+        writeln!(
+            out,
+            "{:<15} {}. {}",
+            preset.name, scene.title, scene.description
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! The flags that the window, the pictures and `run` share: the date, the machine, and one for
+//! each key of a scene's `physics`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use universe_engine::quantity::{Acceleration, Duration, Length, Triple};
+use universe_engine::{
+    Backend, Collisions, Date, IntegratorKind, Physics, Scene, Softening, SolverKind, Walls, World,
+};
+
+use crate::files;
+
+const PHYSICS: &str = "Physics (each overrides the scene)";
+
+/// How to turn a scene into a world.
+#[derive(Args, Clone, Debug, Default)]
+pub struct Setup {
+    /// Start at this date: 2029-04-13, "2029-04-13T21:46:00 TDB", "JD 2451545.0" or now
+    #[arg(long)]
+    pub date: Option<Date>,
+    /// Threads for large scenes [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// portable, avx2 or avx512 [default: the widest that this processor has]
+    #[arg(long, value_name = "SET")]
+    pub simd: Option<Backend>,
+
+    /// The constant of gravitation: 1 for textbook units, 0 for none
+    #[arg(long = "G", value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
+    g: Option<f64>,
+    /// auto, gauss, verlet, rk4, symplectic-euler or euler
+    #[arg(long, value_name = "NAME", help_heading = PHYSICS)]
+    integrator: Option<IntegratorKind>,
+    /// The fixed step, or the longest that gauss may take
+    #[arg(long, value_name = "DURATION", help_heading = PHYSICS, allow_hyphen_values = true)]
+    step: Option<Duration>,
+    /// The relative error that gauss aims at in one step
+    #[arg(long, value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
+    tolerance: Option<f64>,
+    /// auto, direct or direct-f32
+    #[arg(long, value_name = "NAME", help_heading = PHYSICS)]
+    solver: Option<SolverKind>,
+    /// none, plummer:LENGTH or min_distance:LENGTH
+    #[arg(long, value_name = "LAW", help_heading = PHYSICS)]
+    softening: Option<Softening>,
+    /// merge, elastic or ignore
+    #[arg(long, value_name = "MODE", help_heading = PHYSICS)]
+    collisions: Option<Collisions>,
+    /// Of elastic collisions, from 0 to 1
+    #[arg(long, value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
+    restitution: Option<f64>,
+    /// true, false, or a factor on the post-Newtonian terms
+    #[arg(long, value_name = "STRENGTH", help_heading = PHYSICS, value_parser = strength)]
+    #[arg(num_args = 0..=1, default_missing_value = "true")]
+    relativity: Option<f64>,
+    /// Whether flattened bodies pull as such: true or false
+    #[arg(long, value_name = "BOOL", help_heading = PHYSICS, value_parser = switch)]
+    #[arg(num_args = 0..=1, default_missing_value = "true")]
+    j2: Option<bool>,
+    /// An acceleration that every free body feels
+    #[arg(long, value_name = "X,Y,Z", help_heading = PHYSICS, allow_hyphen_values = true)]
+    uniform_gravity: Option<Triple<Acceleration>>,
+    /// Walls between two opposite corners
+    #[arg(long = "box", value_name = "X,Y,Z:X,Y,Z", help_heading = PHYSICS, allow_hyphen_values = true)]
+    #[arg(value_parser = corners)]
+    walls: Option<[Triple<Length>; 2]>,
+}
+
+impl Setup {
+    /// The instruction set to use.
+    pub fn backend(&self) -> Backend {
+        self.simd.unwrap_or_default()
+    }
+
+    /// Sets the number of threads for the whole process. Call it once, before any world runs.
+    pub fn start_threads(&self) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global().context("cannot start the threads")
+    }
+
+    /// Reads a preset or a file, applies the flags, and builds its world.
+    pub fn load(&self, name: &Path) -> Result<(Scene, World)> {
+        let mut scene = files::open_scene(name)?;
+        scene.start = self.date.or(scene.start);
+        self.apply(&mut scene.physics);
+        let world = scene
+            .build(self.backend())
+            .map_err(|error| error.at(name.display()))?;
+        Ok((scene, world))
+    }
+
+    /// Refuses values that no scene could take, as bad usage.
+    pub fn check(&self) -> Result<(), clap::Error> {
+        let mut physics = Physics::default();
+        self.apply(&mut physics);
+        let kind = clap::error::ErrorKind::ValueValidation;
+        physics
+            .check()
+            .map_err(|error| clap::Error::raw(kind, format!("--{error}\n")))
+    }
+
+    fn apply(&self, physics: &mut Physics) {
+        macro_rules! replace {
+            ($($key:ident),*) => {$(physics.$key = self.$key.unwrap_or(physics.$key);)*};
+        }
+        replace!(
+            g,
+            integrator,
+            tolerance,
+            solver,
+            softening,
+            collisions,
+            restitution,
+            relativity,
+            j2
+        );
+        physics.step = self.step.or(physics.step);
+        physics.uniform_gravity = self.uniform_gravity.or(physics.uniform_gravity);
+        if let Some([min, max]) = self.walls {
+            let (restitution, friction) = physics
+                .walls
+                .map_or((1.0, 0.0), |old| (old.restitution, old.friction));
+            physics.walls = Some(Walls {
+                min,
+                max,
+                restitution,
+                friction,
+            });
+        }
+    }
+}
+
+fn switch(text: &str) -> Result<bool, &'static str> {
+    match text {
+        "true" | "on" => Ok(true),
+        "false" | "off" => Ok(false),
+        _ => Err("use true or false"),
+    }
+}
+
+fn strength(text: &str) -> Result<f64, &'static str> {
+    let factor = switch(text).map(f64::from).or(text.parse());
+    factor.map_err(|_| "use true, false or a number")
+}
+
+fn corners(text: &str) -> Result<[Triple<Length>; 2]> {
+    let (min, max) = text
+        .split_once(':')
+        .context("give two corners, like -1,-1,0:1,1,2")?;
+    Ok([min.parse()?, max.parse()?])
+}

@@ -1,0 +1,8 @@
+//! A gravity sandbox: the command line, the window and everything between the engine and the
+//! renderer.
+
+pub mod cli;
+pub mod files;
+pub mod presets;
+
+pub use cli::main;

@@ -1,0 +1,5 @@
+//! The `universe-sim` program.
+
+fn main() -> std::process::ExitCode {
+    universe_sim::main()
+}

@@ -1,0 +1,46 @@
+//! The scenes that come with the program. Each is an ordinary scene file in `configs/`.
+
+use universe_engine::{Error, Scene};
+
+/// A scene that is built in.
+#[derive(Clone, Copy, Debug)]
+pub struct Preset {
+    /// What the command line calls it, and its file's name.
+    pub name: &'static str,
+    text: &'static str,
+}
+
+macro_rules! presets {
+    ($($name:literal,)*) => {
+        &[$(Preset { name: $name, text: include_str!(concat!("../../configs/", $name, ".json")) },)*]
+    };
+}
+
+/// Every preset, in the order in which they are listed. The first is the default.
+pub const PRESETS: &[Preset] = presets![
+    "solar-system",
+    "inner",
+    "earth-moon",
+    "apophis",
+    "trappist-1",
+    "binary",
+    "two-body",
+    "precession",
+    "three-body",
+    "figure-eight",
+    "pythagorean",
+    "attract",
+    "bounce",
+];
+
+/// The preset with this name.
+pub fn find(name: &str) -> Option<&'static Preset> {
+    PRESETS.iter().find(|preset| preset.name == name)
+}
+
+impl Preset {
+    /// Its scene.
+    pub fn scene(&self) -> Result<Scene, Error> {
+        Scene::parse(self.text.as_bytes()).map_err(|error| error.at(self.name))
+    }
+}
