@@ -4,5 +4,6 @@
 pub mod cli;
 pub mod files;
 pub mod presets;
+pub mod run;
 
 pub use cli::main;

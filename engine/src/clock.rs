@@ -99,12 +99,17 @@ impl Deadline {
         }
     }
 
-    fn has_passed(&mut self) -> bool {
+    /// Whether it had passed when the clock was last read.
+    pub fn has_passed(&self) -> bool {
+        self.looked >= self.at
+    }
+
+    fn look(&mut self) -> bool {
         let now = Instant::now();
         let quick = now - self.looked < Duration::from_micros(50);
         self.stride = if quick { 2 * self.stride } else { 1 };
         (self.looked, self.countdown) = (now, self.stride);
-        now >= self.at
+        self.has_passed()
     }
 }
 
@@ -112,7 +117,7 @@ impl Watcher for Deadline {
     #[inline]
     fn moved(&mut self, span: &Span<'_>) -> ControlFlow<f64> {
         self.countdown -= 1;
-        if self.countdown == 0 && self.has_passed() {
+        if self.countdown == 0 && self.look() {
             ControlFlow::Break(span.duration())
         } else {
             ControlFlow::Continue(())

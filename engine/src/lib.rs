@@ -44,4 +44,4 @@ pub use physics::{Collisions, IntegratorKind, Physics, Softening, SolverKind, Wa
 pub use plan::Plan;
 pub use scene::Scene;
 pub use time::Time;
-pub use world::{Path, Span, Watcher, World};
+pub use world::{Approach, Closest, Path, Span, Watcher, World, first_moment};

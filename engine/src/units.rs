@@ -118,6 +118,11 @@ impl Dimension {
     /// assert_eq!(Dimension::Length.show(1.496e11), "1 au");
     /// ```
     pub fn show(self, value: f64) -> String {
+        self.show_digits(value, 4)
+    }
+
+    /// The same, to any number of digits.
+    pub fn show_digits(self, value: f64, digits: usize) -> String {
         // Each unit with the multiple of itself from which it takes over.
         let ladder: &[(&str, f64)] = match self {
             Self::Length => &[
@@ -142,13 +147,13 @@ impl Dimension {
             Self::Speed => &[("m/s", 0.), ("km/s", 1.)],
             Self::Acceleration => &[("m/s^2", 0.)],
             Self::Gm => &[("m^3/s^2", 0.)],
-            Self::TimeScale => return format!("{}/s", Self::Duration.show(value)),
+            Self::TimeScale => return format!("{}/s", Self::Duration.show_digits(value, digits)),
         };
         let in_unit = |name| value / self.unit(name).unwrap_or(1.0);
         let mut rungs = ladder.iter().rev();
         let rung = rungs.find(|&&(name, from)| in_unit(name).abs() >= from);
         let name = rung.unwrap_or(&ladder[0]).0;
-        format!("{} {name}", show_number(in_unit(name)))
+        format!("{} {name}", show_rounded(in_unit(name), digits))
     }
 
     fn unit(self, unit: &str) -> Result<f64, String> {
@@ -204,7 +209,13 @@ impl fmt::Display for Dimension {
 
 /// A number to four digits, with an exponent only when it is very large or very small.
 pub fn show_number(value: f64) -> String {
-    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    show_rounded(value, 4)
+}
+
+fn show_rounded(value: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", digits.saturating_sub(1))
+        .parse()
+        .unwrap_or(value);
     if rounded == 0.0 || (1e-3..1e7).contains(&rounded.abs()) {
         format!("{}", rounded + 0.0)
     } else {

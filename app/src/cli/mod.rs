@@ -29,6 +29,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Task {
+    /// Integrate a scene with no window, and report on it
+    Run(Box<crate::run::Options>),
     /// List the presets
     Scenes,
 }
@@ -37,6 +39,10 @@ enum Task {
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.task {
+        Some(Task::Run(options)) => {
+            options.check().unwrap_or_else(|usage| usage.exit());
+            options.run()
+        }
         Some(Task::Scenes) | None => list_scenes(),
     };
     match result {

@@ -95,23 +95,31 @@ fn pull_massless<T: Float>(field: &Field<'_, T>, first: usize, acceleration: &mu
     let chunk = (PAIRS_PER_TASK / field.sources.max(1))
         .next_multiple_of(ALIGNMENT)
         .max(ALIGNMENT);
-    let work = |(task, ((x, y), z)): (usize, ((&mut [T], &mut [T]), &mut [T]))| {
+    let work = |(task, acceleration): (usize, [&mut [T]; 3])| {
         if !field.interrupt.is_raised() {
             let first = first + task * chunk;
             field.backend.run(OneWay {
                 field,
                 first,
-                acceleration: [x, y, z],
+                acceleration,
             });
         }
     };
     let [x, y, z] = acceleration.axes_mut().map(|axis| &mut axis[first..]);
     if x.len() > chunk && rayon::current_num_threads() > 1 {
         let [x, y, z] = [x, y, z].map(|axis| axis.par_chunks_mut(chunk));
-        x.zip(y).zip(z).enumerate().for_each(work);
+        x.zip(y)
+            .zip(z)
+            .map(|((x, y), z)| [x, y, z])
+            .enumerate()
+            .for_each(work);
     } else {
         let [x, y, z] = [x, y, z].map(|axis| axis.chunks_mut(chunk));
-        x.zip(y).zip(z).enumerate().for_each(work);
+        x.zip(y)
+            .zip(z)
+            .map(|((x, y), z)| [x, y, z])
+            .enumerate()
+            .for_each(work);
     }
 }
 

@@ -4,6 +4,7 @@
 //! An edit applies at the displayed time, and restarts the integrator there.
 
 mod advance;
+mod approach;
 mod resume;
 mod validate;
 mod watch;
@@ -19,6 +20,7 @@ use crate::system::System;
 use crate::{
     Backend, Balance, Bodies, BodyId, Date, Error, Interrupt, Merge, Physics, Plan, Time, ephemeris,
 };
+pub use approach::{Approach, Closest, first_moment};
 pub(crate) use resume::Resume;
 pub use watch::{Path, Span, Watcher};
 

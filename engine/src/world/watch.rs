@@ -56,7 +56,7 @@ impl Span<'_> {
     /// When it begins.
     #[inline]
     pub fn start(&self) -> Time {
-        self.world.now
+        self.world.time()
     }
 
     /// Its length in seconds, negative if time runs backwards.

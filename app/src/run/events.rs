@@ -1,0 +1,183 @@
+//! What happens during a run: collisions, closest approaches and escapes, each at its own moment
+//! on the integrator's path.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use universe_engine::{
+    Approach, Bodies, BodyId, DVec3, Impact, Path, Span, Time, Watcher, first_moment,
+};
+
+use super::Options;
+use super::options::Stop;
+
+/// A box of balls bounces without end, so only this many bounces are listed. All are counted.
+const MOST_BOUNCES: u64 = 100_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Merge,
+    Bounce,
+    Approach,
+    Escape,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Event {
+    pub kind: Kind,
+    pub time: f64,
+    /// After a merge, the first goes on.
+    pub bodies: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distance: Option<f64>,
+    pub speed: f64,
+}
+
+pub(super) struct Events {
+    pub list: Vec<Event>,
+    pub bounces: u64,
+    approaches: Vec<Approach>,
+    escape_radius: Option<f64>,
+    escaped: BTreeSet<BodyId>,
+    stop_on: Vec<Stop>,
+    stopped: Option<Stop>,
+}
+
+impl Events {
+    pub fn new(options: &Options, bodies: &Bodies) -> Result<Self> {
+        let approaches = options.approach.iter().map(|[a, b]| {
+            let id = |name| {
+                bodies
+                    .find(name)
+                    .map(|index| bodies.ids()[index])
+                    .map_err(|e| e.at("--approach"))
+            };
+            let pair = [id(a)?, id(b)?];
+            ensure!(pair[0] != pair[1], "--approach: give two different bodies");
+            Ok(Approach::new(pair))
+        });
+        Ok(Self {
+            list: Vec::new(),
+            bounces: 0,
+            approaches: approaches.collect::<Result<_>>()?,
+            escape_radius: options.escape_radius.map(f64::from),
+            escaped: BTreeSet::new(),
+            stop_on: options.stop_on.clone(),
+            stopped: None,
+        })
+    }
+
+    /// The event that has ended the run, if one has.
+    pub fn stopped(&self) -> Option<Stop> {
+        self.stopped
+    }
+
+    fn stops_on(&mut self, event: Stop) -> bool {
+        self.stopped = self
+            .stopped
+            .or(self.stop_on.contains(&event).then_some(event));
+        self.stopped.is_some()
+    }
+
+    /// The bodies that pass `radius` for the first time, each with its seconds into the span.
+    fn escapes(&mut self, span: &Span<'_>, radius: f64) -> Vec<(f64, Event)> {
+        let bodies = span.bodies();
+        let paths: Vec<Path> = (0..bodies.len()).map(|index| span.path(index)).collect();
+        let total: f64 = bodies.masses().iter().sum();
+        let barycentre = |seconds: f64| {
+            let weighted = paths.iter().zip(&bodies.masses()[..bodies.massive()]);
+            weighted.fold((DVec3::ZERO, DVec3::ZERO), |(x, v), (path, mass)| {
+                let (position, velocity) = path.at(seconds);
+                (x + position * (mass / total), v + velocity * (mass / total))
+            })
+        };
+        let (centre, _) = barycentre(span.duration());
+        let mut found = Vec::new();
+        for (index, path) in paths.iter().enumerate() {
+            if path.at(span.duration()).0.distance(centre) >= radius
+                && self.escaped.insert(bodies.ids()[index])
+            {
+                let distance = |seconds| path.at(seconds).0.distance(barycentre(seconds).0);
+                let seconds = first_moment(span.duration(), |seconds| distance(seconds) >= radius);
+                found.push((
+                    seconds,
+                    Event {
+                        kind: Kind::Escape,
+                        time: (span.start() + seconds).seconds(),
+                        bodies: vec![bodies.name(index).into_owned()],
+                        distance: Some(distance(seconds)),
+                        speed: path.at(seconds).1.distance(barycentre(seconds).1),
+                    },
+                ));
+            }
+        }
+        found
+    }
+
+    fn examine(&mut self, span: &Span<'_>) -> ControlFlow<f64> {
+        let mut found = self
+            .escape_radius
+            .map_or(Vec::new(), |radius| self.escapes(span, radius));
+        for approach in &mut self.approaches {
+            found.extend(approach.within(span).map(|closest| {
+                let names = closest
+                    .indices
+                    .map(|index| span.bodies().name(index).into_owned());
+                (
+                    closest.seconds,
+                    Event {
+                        kind: Kind::Approach,
+                        time: (span.start() + closest.seconds).seconds(),
+                        bodies: names.into(),
+                        distance: Some(closest.distance),
+                        speed: closest.speed,
+                    },
+                )
+            }));
+        }
+        found.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+        for (seconds, event) in found {
+            let escape = event.kind == Kind::Escape;
+            self.list.push(event);
+            if escape && self.stops_on(Stop::Escape) {
+                return ControlFlow::Break(seconds);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl Watcher for Events {
+    #[inline]
+    fn moved(&mut self, span: &Span<'_>) -> ControlFlow<f64> {
+        if self.approaches.is_empty() && self.escape_radius.is_none() {
+            return ControlFlow::Continue(());
+        }
+        self.examine(span)
+    }
+
+    fn collided(&mut self, time: Time, impact: &Impact) -> ControlFlow<()> {
+        self.bounces += u64::from(!impact.merged);
+        if impact.merged || self.bounces <= MOST_BOUNCES {
+            self.list.push(Event {
+                kind: if impact.merged {
+                    Kind::Merge
+                } else {
+                    Kind::Bounce
+                },
+                time: time.seconds(),
+                bodies: impact.names.to_vec(),
+                distance: None,
+                speed: impact.speed,
+            });
+        }
+        if self.stops_on(Stop::Collision) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The flags of `run`.
+
+use std::path::{Path, PathBuf};
+
+use clap::error::ErrorKind;
+use clap::{ArgGroup, Args, ValueEnum};
+use serde::Serialize;
+use universe_engine::Date;
+use universe_engine::quantity::{Duration, Length};
+
+use crate::cli::Setup;
+
+/// What to run, for how long, and what to report.
+#[derive(Args, Debug)]
+#[command(group(ArgGroup::new("end").required(true)))]
+pub struct Options {
+    /// A preset's name, or a scene file
+    pub(super) scene: PathBuf,
+    /// How long to run, such as 10yr; zero or negative too
+    #[arg(
+        long = "for",
+        value_name = "DURATION",
+        group = "end",
+        allow_hyphen_values = true
+    )]
+    pub(super) duration: Option<Duration>,
+    /// The date to run to, forwards or backwards
+    #[arg(long, value_name = "DATE", group = "end")]
+    pub(super) until: Option<Date>,
+    /// Write the last state: FILE.json is a scene that goes on exactly, FILE.csv a table
+    #[arg(long, value_name = "FILE", value_parser = state_file)]
+    pub(super) out: Option<PathBuf>,
+    /// Print the summary and the events as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+
+    /// Write the states along the way as CSV
+    #[arg(
+        long,
+        value_name = "FILE.csv",
+        requires = "every",
+        help_heading = "Tracks"
+    )]
+    pub(super) track: Option<PathBuf>,
+    /// The time between the track's rows
+    #[arg(
+        long,
+        value_name = "DURATION",
+        requires = "track",
+        help_heading = "Tracks"
+    )]
+    #[arg(allow_hyphen_values = true)]
+    pub(super) every: Option<Duration>,
+    /// Track only these
+    #[arg(
+        long,
+        value_name = "A,B,...",
+        value_delimiter = ',',
+        requires = "track",
+        help_heading = "Tracks"
+    )]
+    pub(super) bodies: Vec<String>,
+    /// Track states, and elements, relative to this body
+    #[arg(long, value_name = "BODY", requires = "track", help_heading = "Tracks")]
+    pub(super) relative_to: Option<String>,
+    /// Add each body's orbital elements to the track
+    #[arg(long, requires = "track", help_heading = "Tracks")]
+    pub(super) elements: bool,
+
+    /// Report each closest approach of two bodies; may be repeated
+    #[arg(long, value_name = "A,B", value_parser = pair, help_heading = "Events")]
+    pub(super) approach: Vec<[String; 2]>,
+    /// End the run at the first such event; may be repeated
+    #[arg(
+        long,
+        value_name = "EVENT",
+        value_delimiter = ',',
+        help_heading = "Events"
+    )]
+    #[arg(requires_if("escape", "escape_radius"))]
+    pub(super) stop_on: Vec<Stop>,
+    /// A body has escaped once it is this far from the barycentre
+    #[arg(
+        long,
+        value_name = "LENGTH",
+        help_heading = "Events",
+        allow_hyphen_values = true
+    )]
+    pub(super) escape_radius: Option<Length>,
+
+    #[command(flatten, next_help_heading = "Options")]
+    pub(super) setup: Setup,
+}
+
+/// An event that can end a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Stop {
+    /// Two bodies merge or bounce
+    Collision,
+    /// A body passes the escape radius
+    Escape,
+}
+
+impl Options {
+    /// Refuses, as bad usage, what is wrong whatever the scene.
+    pub fn check(&self) -> Result<(), clap::Error> {
+        let same_file =
+            |(a, b): (&Path, &Path)| std::path::absolute(a).ok() == std::path::absolute(b).ok();
+        let clashes =
+            |other: Option<&Path>| self.track.as_deref().zip(other).is_some_and(same_file);
+        let faults = [
+            (
+                self.every.is_some_and(|every| every.0 == 0.0),
+                "--every cannot be zero",
+            ),
+            (
+                self.escape_radius.is_some_and(|radius| radius.0 <= 0.0),
+                "--escape-radius must be positive",
+            ),
+            (
+                clashes(self.out.as_deref()),
+                "--track and --out name the same file",
+            ),
+            (
+                clashes(Some(&self.scene)),
+                "--track would overwrite the scene",
+            ),
+        ];
+        match faults.iter().find(|(found, _)| *found) {
+            Some((_, cause)) => Err(clap::Error::raw(
+                ErrorKind::ValueValidation,
+                format!("{cause}\n"),
+            )),
+            None => self.setup.check(),
+        }
+    }
+
+    /// Whether `--out` is a scene, and not a table.
+    pub(super) fn saves_scene(&self) -> bool {
+        self.out
+            .as_deref()
+            .is_some_and(|path| has_extension(path, "json"))
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension()
+        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+fn state_file(text: &str) -> Result<PathBuf, &'static str> {
+    let known = ["json", "csv"]
+        .iter()
+        .any(|extension| has_extension(text.as_ref(), extension));
+    known
+        .then(|| text.into())
+        .ok_or("the name must end in .json or .csv")
+}
+
+fn pair(text: &str) -> Result<[String; 2], &'static str> {
+    let (a, b) = text
+        .split_once(',')
+        .ok_or("give two names, like Earth,Moon")?;
+    Ok([a.into(), b.into()])
+}

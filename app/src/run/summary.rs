@@ -1,0 +1,178 @@
+//! What `run` prints at the end: for a person, or as JSON.
+
+use std::fmt;
+
+use serde::Serialize;
+use universe_engine::quantity::{Duration, Speed};
+use universe_engine::units::{Dimension, show_number};
+use universe_engine::{Balance, Date, IntegratorKind, Plan, World};
+
+use super::Options;
+use super::events::{Event, Events, Kind};
+use super::options::Stop;
+
+/// The text lists this many merges and as many bounces; the JSON lists all.
+const MOST_LISTED: usize = 20;
+
+#[derive(Serialize)]
+pub(super) struct Summary {
+    scene: String,
+    /// How many are left.
+    bodies: usize,
+    #[serde(flatten)]
+    plan: Plan,
+    simd: &'static str,
+    start: f64,
+    time: f64,
+    date: Option<Date>,
+    steps: u64,
+    wall_seconds: f64,
+    stopped_on: Option<Stop>,
+    error: Option<String>,
+    #[serde(flatten)]
+    balance: Balance,
+    merges: usize,
+    bounces: u64,
+    events: Vec<Dated>,
+    notices: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Dated {
+    #[serde(flatten)]
+    event: Event,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<Date>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    julian_day: Option<f64>,
+}
+
+impl Summary {
+    pub fn new(
+        options: &Options,
+        world: &World,
+        start: f64,
+        steps_before: u64,
+        wall: std::time::Duration,
+        events: Events,
+        result: &anyhow::Result<()>,
+    ) -> Self {
+        let dated = |event: Event| {
+            let date = world.epoch().and_then(|epoch| epoch.after(event.time));
+            Dated {
+                event,
+                date,
+                julian_day: date.map(Date::julian_day),
+            }
+        };
+        Self {
+            scene: options.scene.display().to_string(),
+            bodies: world.bodies().len(),
+            plan: world.plan(),
+            simd: world.backend().name(),
+            start,
+            time: world.time().seconds(),
+            date: world.date(),
+            steps: world.steps() - steps_before,
+            wall_seconds: wall.as_secs_f64(),
+            stopped_on: events.stopped(),
+            error: result.as_ref().err().map(|error| format!("{error:#}")),
+            balance: world.balance(),
+            merges: events
+                .list
+                .iter()
+                .filter(|event| event.kind == Kind::Merge)
+                .count(),
+            bounces: events.bounces,
+            events: events.list.into_iter().map(dated).collect(),
+            notices: world.notices(),
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Plan {
+            integrator,
+            solver,
+            step,
+        } = self.plan;
+        let noun = if self.bodies == 1 { "body" } else { "bodies" };
+        writeln!(f, "scene     {}, {} {noun}", self.scene, self.bodies)?;
+        let step = match (integrator, step.map(Duration)) {
+            (_, None) => "adaptive step".into(),
+            (IntegratorKind::Gauss, Some(step)) => format!("adaptive step up to {step}"),
+            (_, Some(step)) => format!("step {step}"),
+        };
+        writeln!(f, "method    {integrator}, {step}, {solver}, {}", self.simd)?;
+        write!(f, "ran       {}", Duration(self.time - self.start))?;
+        if let Some(date) = self.date {
+            write!(f, " to {}", date.utc())?;
+        }
+        writeln!(f, ", {} steps in {:.3} s", self.steps, self.wall_seconds)?;
+        match self.stopped_on {
+            Some(Stop::Collision) => writeln!(f, "stopped   at a collision")?,
+            Some(Stop::Escape) => writeln!(f, "stopped   at an escape")?,
+            None => {}
+        }
+        let drift = self.balance.drift;
+        writeln!(
+            f,
+            "drift     energy {:.1e}, momentum {:.1e}, angular momentum {:.1e}",
+            drift.energy, drift.momentum, drift.angular_momentum
+        )?;
+        if self.merges > 0 || self.bounces > 0 {
+            let heat = show_number(self.balance.booked.collisions.energy);
+            writeln!(
+                f,
+                "impacts   merges {}, bounces {}, heat {heat} J",
+                self.merges, self.bounces
+            )?;
+        }
+
+        let (mut merges, mut bounces, mut unlisted) = (0, 0, 0);
+        for dated in &self.events {
+            let so_far = match dated.event.kind {
+                Kind::Merge => &mut merges,
+                Kind::Bounce => &mut bounces,
+                Kind::Approach | Kind::Escape => &mut 0,
+            };
+            *so_far += 1;
+            if *so_far <= MOST_LISTED {
+                writeln!(f, "{dated}")?;
+            } else {
+                unlisted += 1;
+            }
+        }
+        if unlisted > 0 {
+            writeln!(f, "          and {unlisted} more, which --json lists")?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Dated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Event {
+            kind,
+            time,
+            bodies,
+            distance,
+            speed,
+        } = &self.event;
+        let (label, link) = match kind {
+            Kind::Merge => ("merge", " absorbs "),
+            Kind::Bounce => ("bounce", " and "),
+            Kind::Approach => ("approach", " and "),
+            Kind::Escape => ("escape", ""),
+        };
+        let when = self
+            .date
+            .map_or(Dimension::Duration.show_digits(*time, 9), Date::utc);
+        write!(f, "{label:<10}{when}: {}", bodies.join(link))?;
+        if let Some(distance) = distance {
+            write!(f, ", {}", Dimension::Length.show_digits(*distance, 7))?;
+        }
+        write!(f, ", at {}", Speed(*speed))
+    }
+}
