@@ -268,6 +268,11 @@ impl Bodies {
         existed
     }
 
+    /// Removes every body. Their ids are not used again.
+    pub fn clear(&mut self) {
+        self.set_rows(Vec::new());
+    }
+
     /// The centre of mass and its velocity; the origin if nothing has mass.
     pub fn barycentre(&self) -> (DVec3, DVec3) {
         let total: f64 = self.mass.iter().sum();

@@ -19,7 +19,7 @@ pub struct Clock {
 
 impl Clock {
     /// The time scales that a clock runs at, in simulated seconds per second.
-    pub const SCALES: RangeInclusive<f64> = 0.01..=1e9;
+    pub const SCALES: RangeInclusive<f64> = 0.01..=1e11;
 
     /// A running clock.
     pub fn new(scale: f64) -> Self {
@@ -60,7 +60,6 @@ impl Clock {
         budget: Duration,
         watcher: &mut impl Watcher,
     ) -> Result<(), Error> {
-        const SMOOTHING_SECONDS: f64 = 0.5;
         if self.paused || elapsed.is_zero() {
             return Ok(());
         }
@@ -71,9 +70,16 @@ impl Clock {
         } else {
             (world.time() - from) / wanted
         };
+        self.record(elapsed, share);
+        result
+    }
+
+    /// For a caller that moves the world itself: over `elapsed`, it covered this `share` of the
+    /// time that was asked for.
+    pub fn record(&mut self, elapsed: Duration, share: f64) {
+        const SMOOTHING_SECONDS: f64 = 0.5;
         let weight = 1.0 - (-elapsed.as_secs_f64() / SMOOTHING_SECONDS).exp();
         self.achieved += weight * (share - self.achieved);
-        result
     }
 }
 

@@ -167,6 +167,11 @@ impl World {
         self.bodies().index_of(id).map(|_| id)
     }
 
+    /// What absorbed each body that has merged. That one may have been absorbed in turn.
+    pub fn heirs(&self) -> &BTreeMap<BodyId, BodyId> {
+        &self.heirs
+    }
+
     /// What the user should know about how far to trust this run, a sentence each.
     pub fn notices(&self) -> Vec<String> {
         let mut notices = self.force_notices();

@@ -72,6 +72,12 @@ impl Span<'_> {
         self.world.bodies()
     }
 
+    /// Whether a bounce or a merge, with a body or a wall, may end the step that holds it.
+    #[inline]
+    pub fn may_end_in_contact(&self) -> bool {
+        self.world.contacts.pending()
+    }
+
     /// The path of the body at `index`.
     pub fn path(&self, index: usize) -> Path {
         let world = self.world;
