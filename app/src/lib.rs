@@ -5,5 +5,7 @@ pub mod cli;
 pub mod files;
 pub mod presets;
 pub mod run;
+pub mod simulation;
+pub mod spawn;
 
 pub use cli::main;

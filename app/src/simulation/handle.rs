@@ -1,0 +1,111 @@
+//! The window's end of a simulation that runs on its own thread. No method here waits for physics.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+
+use anyhow::Context;
+use universe_engine::Interrupt;
+
+use super::player::{Message, Player};
+use super::{Capture, Command, Loaded, Simulation, Snapshot};
+
+/// A [`Simulation`] that plays against the wall clock. Dropping this stops it.
+pub struct Handle {
+    inbox: Sender<Message>,
+    interrupt: Interrupt,
+    latest: Arc<Mutex<Arc<Snapshot>>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Handle {
+    /// Starts the thread. It calls `wake` after each new snapshot, and never while nothing changes.
+    pub fn start(
+        mut simulation: Simulation,
+        wake: impl Fn() + Send + 'static,
+    ) -> anyhow::Result<Self> {
+        let (inbox, messages) = mpsc::channel();
+        let interrupt = simulation.interrupt.clone();
+        let latest = Arc::new(Mutex::new(Arc::new(simulation.glance())));
+        let slot = latest.clone();
+        let publish = move |snapshot| {
+            let snapshot = Arc::new(snapshot);
+            // The old one is freed outside the lock.
+            let _old = std::mem::replace(
+                &mut *slot.lock().unwrap_or_else(PoisonError::into_inner),
+                snapshot,
+            );
+            wake();
+        };
+        let player = Player::new(simulation, inbox.clone(), Box::new(publish));
+        let thread = std::thread::Builder::new()
+            .name("simulation".into())
+            .spawn(move || player.run(&messages))
+            .context("cannot start the simulation's thread")?;
+        Ok(Self {
+            inbox,
+            interrupt,
+            latest,
+            thread: Some(thread),
+        })
+    }
+
+    /// Queues a command. A refusal comes back as [`Snapshot::problem`].
+    pub fn send(&self, command: impl Into<Command>) {
+        let command = command.into();
+        // Looks come in streams, and would keep a slow step from ever finishing.
+        let patient = command.only_looks();
+        self.post(Message::Command(Box::new(command)), !patient);
+    }
+
+    /// Runs `build` on another thread and loads its result, unless a later load or
+    /// [`Command::Cancel`] comes first. The present scene plays on meanwhile.
+    pub fn load(&self, build: impl FnOnce() -> anyhow::Result<Loaded> + Send + 'static) {
+        self.post(Message::Build(Box::new(build)), true);
+    }
+
+    /// The latest snapshot, to draw. Call this once a frame: it also has the next one made, so that
+    /// motion keeps step with the display.
+    pub fn frame(&self) -> Arc<Snapshot> {
+        let snapshot = self.snapshot();
+        if !snapshot.paused {
+            self.post(Message::Frame(std::time::Instant::now()), false);
+        }
+        snapshot
+    }
+
+    /// The latest snapshot.
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.latest
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+    }
+
+    /// Asks for the state after every command so far, for saving. `wake` is called once it is there.
+    pub fn capture(&self) -> Receiver<Capture> {
+        let (reply, receiver) = mpsc::channel();
+        self.post(Message::Capture(reply), true);
+        receiver
+    }
+
+    fn post(&self, message: Message, urgent: bool) {
+        // This fails only once the thread has ended, when there is nobody to tell.
+        if self.inbox.send(message).is_ok() && urgent {
+            self.interrupt.raise();
+        }
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        self.post(Message::Stop, true);
+        if self
+            .thread
+            .take()
+            .is_some_and(|thread| thread.join().is_err())
+        {
+            log::error!("the simulation's thread had failed");
+        }
+    }
+}

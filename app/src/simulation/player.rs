@@ -1,0 +1,297 @@
+//! The simulation's thread: it answers messages, plays against the wall clock, and publishes.
+//!
+//! Each frame that is drawn asks for the wall time since the one before, so motion is even at any
+//! display rate. Work is done in slices, between which messages are read. Time that the machine
+//! cannot cover soon is dropped, not owed: slow motion, never a spiral.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use universe_engine::{Error, Interrupt, Time};
+
+use super::travel::{Journey, Purpose};
+use super::{Capture, Command, Forecast, Loaded, Progress, Simulation, Snapshot};
+
+/// The longest stretch of work without a snapshot, unless one step takes longer.
+const SLICE: Duration = Duration::from_millis(12);
+/// Time goes on at this beat when no frame is drawn.
+const UNWATCHED_BEAT: Duration = Duration::from_millis(250);
+/// How far play may lag behind the wall clock and still catch up, in its seconds.
+const MOST_LAG: f64 = 0.05;
+/// The longest gap that is played through. A longer one means that the machine was asleep.
+const LONGEST_GAP: f64 = 1.0;
+const FORECAST_BUDGET: Duration = Duration::from_millis(40);
+/// The least time between two forecasts of the same thing.
+const FORECAST_BEAT: Duration = Duration::from_millis(150);
+
+pub(super) enum Message {
+    Command(Box<Command>),
+    Frame(Instant),
+    Capture(Sender<Capture>),
+    Build(Box<dyn FnOnce() -> anyhow::Result<Loaded> + Send>),
+    /// These two carry the ticket of the request that they answer.
+    Built(u64, anyhow::Result<Loaded>),
+    Forecast(u64, Option<Box<Forecast>>),
+    Stop,
+}
+
+/// Where play is heading, and the wall time up to which it has been asked to.
+struct Pace {
+    goal: Time,
+    beat: Instant,
+    /// When the rate achieved was last measured, and the simulated time then.
+    measured: (Instant, Time),
+}
+
+pub(super) struct Player {
+    simulation: Simulation,
+    inbox: Sender<Message>,
+    publish: Box<dyn Fn(Snapshot) + Send>,
+    pace: Option<Pace>,
+    tickets: u64,
+    loading: Option<u64>,
+    forecasting: Option<(u64, Interrupt)>,
+    /// When the last forecast was begun, unless the aim has changed since.
+    forecast_at: Option<Instant>,
+    news: bool,
+}
+
+impl Player {
+    pub fn new(
+        simulation: Simulation,
+        inbox: Sender<Message>,
+        publish: Box<dyn Fn(Snapshot) + Send>,
+    ) -> Self {
+        Self {
+            simulation,
+            inbox,
+            publish,
+            pace: None,
+            tickets: 0,
+            loading: None,
+            forecasting: None,
+            forecast_at: None,
+            news: false,
+        }
+    }
+
+    pub fn run(mut self, messages: &Receiver<Message>) {
+        loop {
+            let first = match self.patience() {
+                Some(patience) => messages.recv_timeout(patience).ok(),
+                None => messages.recv().ok(),
+            };
+            // A message is sent before the flag is raised, so none is missed by clearing it here.
+            self.simulation.interrupt.clear();
+            let mut frame = None;
+            for message in first.into_iter().chain(messages.try_iter()) {
+                match message {
+                    Message::Stop => return self.cancel_forecast(),
+                    Message::Frame(at) => frame = Some(at),
+                    other => self.answer(other),
+                }
+            }
+            // The answer to a command does not wait for a step, however long that is.
+            self.announce();
+            self.play(frame);
+            if self.simulation.journey.is_some() {
+                self.work();
+            }
+            self.start_forecast();
+            self.announce();
+        }
+    }
+
+    /// How long it may sleep if no message comes. `None` is for ever.
+    fn patience(&self) -> Option<Duration> {
+        let simulation = &self.simulation;
+        if simulation.journey.is_some() {
+            Some(Duration::ZERO)
+        } else if !simulation.clock.paused {
+            Some(self.pace.as_ref().map_or(Duration::ZERO, |pace| {
+                UNWATCHED_BEAT.saturating_sub(pace.beat.elapsed())
+            }))
+        } else {
+            let waiting = simulation.aim.is_some() && simulation.forecast_is_stale;
+            (waiting && self.forecasting.is_none()).then_some(FORECAST_BEAT)
+        }
+    }
+
+    fn answer(&mut self, message: Message) {
+        self.news = true;
+        match message {
+            Message::Command(command) => self.obey(*command),
+            Message::Capture(reply) => drop(reply.send(self.simulation.capture())),
+            Message::Build(build) => {
+                self.loading = self.delegate("load", move |ticket| Message::Built(ticket, build()));
+            }
+            Message::Built(ticket, result) if self.loading == Some(ticket) => {
+                self.loading = None;
+                match result {
+                    Ok(loaded) => self.obey(Command::Load(loaded)),
+                    Err(error) => {
+                        drop(self.simulation.report(Error::Invalid(format!("{error:#}"))))
+                    }
+                }
+            }
+            Message::Forecast(ticket, forecast) => {
+                if self
+                    .forecasting
+                    .take_if(|(latest, _)| *latest == ticket)
+                    .is_some()
+                {
+                    self.simulation.forecast = forecast.map(Arc::from);
+                }
+            }
+            Message::Built(..) | Message::Frame(_) | Message::Stop => {}
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        match &command {
+            Command::Load(_) => {
+                self.loading = None;
+                self.cancel_forecast();
+            }
+            Command::Cancel => self.loading = None,
+            Command::Forecast(aim) if *aim != self.simulation.aim => {
+                // While the aim keeps moving, cancelling each forecast would never show one.
+                let follows = aim.as_ref().zip(self.simulation.aim.as_ref());
+                if !follows.is_some_and(|(new, old)| new.is_moved(old)) {
+                    self.cancel_forecast();
+                    self.simulation.forecast = None;
+                }
+                self.forecast_at = None;
+            }
+            _ => {}
+        }
+        let replaces = matches!(
+            command,
+            Command::Scrub(_) | Command::Cancel | Command::Load(_)
+        );
+        if !replaces
+            && self
+                .simulation
+                .journey
+                .as_ref()
+                .is_some_and(|journey| !journey.is_play())
+        {
+            // A short journey ends before the next command, as in a synchronous simulation.
+            let interrupt = std::mem::take(&mut self.simulation.interrupt);
+            if self.simulation.cursor.moment.pairs() < 100_000 {
+                self.work();
+            }
+            self.simulation.interrupt = interrupt;
+        }
+        let keeps_pace = command.only_looks() || matches!(command, Command::Edit { .. });
+        if !keeps_pace {
+            self.pace = None;
+        }
+        // A refusal is in the next snapshot.
+        self.simulation.begin(command).ok();
+    }
+
+    /// Moves the goal of play on to the wall clock, if a frame or the beat calls for it.
+    fn play(&mut self, frame: Option<Instant>) {
+        let simulation = &mut self.simulation;
+        let journey = simulation.journey.as_ref();
+        if simulation.clock.paused || journey.is_some_and(|journey| !journey.is_play()) {
+            self.pace = None;
+            return;
+        }
+        let (now, time) = (Instant::now(), simulation.time());
+        let pace = self.pace.get_or_insert(Pace {
+            goal: time,
+            beat: now,
+            measured: (now, time),
+        });
+        let Some(beat) = frame.or((now - pace.beat >= UNWATCHED_BEAT).then_some(now)) else {
+            return;
+        };
+        // A replay that was sent further at every frame would never arrive.
+        if journey.is_some_and(Journey::is_replay) {
+            return;
+        }
+        let rate = simulation.clock.scale() * simulation.direction();
+        let lag = (pace.goal - time) / rate;
+        let elapsed = beat.saturating_duration_since(pace.beat).as_secs_f64();
+        let waited = now - pace.measured.0;
+        if !waited.is_zero() {
+            let covered = (time - pace.measured.1) / rate / waited.as_secs_f64();
+            let behind = lag > MOST_LAG
+                || (simulation.reversed && elapsed > UNWATCHED_BEAT.as_secs_f64() * 1.5);
+            simulation
+                .clock
+                .record(waited, if behind { covered.clamp(0.0, 1.0) } else { 1.0 });
+        }
+        let ahead = lag.clamp(0.0, MOST_LAG) + elapsed.min(LONGEST_GAP);
+        *pace = Pace {
+            goal: time + rate * ahead,
+            beat: beat.max(pace.beat),
+            measured: (now, time),
+        };
+        simulation.set_out(Purpose::Play, pace.goal, None);
+    }
+
+    fn work(&mut self) {
+        // A breakdown is in the next snapshot.
+        self.simulation.work(Some(SLICE)).ok();
+        self.news = true;
+    }
+
+    fn announce(&mut self) {
+        if std::mem::take(&mut self.news) {
+            let mut snapshot = self.simulation.glance();
+            if self.loading.is_some() {
+                snapshot.progress = Some(Progress {
+                    label: "Loading",
+                    fraction: None,
+                });
+            }
+            (self.publish)(snapshot);
+        }
+    }
+
+    fn start_forecast(&mut self) {
+        if self.forecasting.is_some()
+            || self
+                .forecast_at
+                .is_some_and(|at| at.elapsed() < FORECAST_BEAT)
+        {
+            return;
+        }
+        if let Some(task) = self.simulation.forecast_task() {
+            let interrupt = Interrupt::default();
+            let flag = interrupt.clone();
+            let ticket = self.delegate("forecast", move |ticket| {
+                Message::Forecast(ticket, task.run(&flag, FORECAST_BUDGET).map(Box::new))
+            });
+            self.forecasting = ticket.map(|ticket| (ticket, interrupt));
+            self.forecast_at = Some(Instant::now());
+        }
+    }
+
+    fn cancel_forecast(&mut self) {
+        if let Some((_, interrupt)) = self.forecasting.take() {
+            interrupt.raise();
+        }
+    }
+
+    /// Runs `job` on a new thread, which posts its answer. Returns the ticket that it was given.
+    fn delegate(
+        &mut self,
+        name: &str,
+        job: impl FnOnce(u64) -> Message + Send + 'static,
+    ) -> Option<u64> {
+        self.tickets += 1;
+        let (ticket, inbox) = (self.tickets, self.inbox.clone());
+        let thread = std::thread::Builder::new().name(name.into());
+        let started = thread.spawn(move || drop(inbox.send(job(ticket))));
+        let failed = |error| {
+            self.simulation
+                .report(Error::Invalid(format!("cannot start the {name}: {error}")))
+        };
+        started.map(|_| ticket).map_err(failed).ok()
+    }
+}

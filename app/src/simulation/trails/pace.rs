@@ -1,0 +1,104 @@
+//! Which bodies get a trail, and how fast each one's path turns.
+//!
+//! A path turns at the rate of the body's motion about its partner: the heavier body with the
+//! strongest tide, or for the heaviest, the one that pulls it hardest. That rate does not depend on
+//! the frame, so the Moon is sampled for its orbit about Earth, which hardly shows about the Sun.
+
+use glam::DVec3;
+use universe_engine::{Bodies, BodyId, World};
+
+/// The most bodies with a trail.
+pub(super) const MOST_TRAILS: usize = 256;
+/// How many get one in a larger scene, where more would hide it.
+const CROWD_TRAILS: usize = 32;
+
+/// The indices of the bodies that get a trail, rising: all of them, or in a crowd those that are
+/// `followed`, then the named, then the heaviest.
+pub(super) fn roster(bodies: &Bodies, followed: &[BodyId]) -> Vec<usize> {
+    if bodies.len() <= MOST_TRAILS {
+        return (0..bodies.len()).collect();
+    }
+    let mut chosen: Vec<usize> = bodies.detailed().map(|(index, _)| index).collect();
+    chosen.sort_by(|&a, &b| bodies.masses()[b].total_cmp(&bodies.masses()[a]));
+    chosen.extend(
+        (0..bodies.massive()).max_by(|&a, &b| bodies.masses()[a].total_cmp(&bodies.masses()[b])),
+    );
+    chosen.truncate(CROWD_TRAILS);
+    chosen.extend(
+        followed
+            .iter()
+            .filter_map(|&id| bodies.index_of(id))
+            .take(CROWD_TRAILS),
+    );
+    chosen.sort_unstable();
+    chosen.dedup();
+    chosen
+}
+
+/// Which of `all`, each a GM and a position, is the partner of the one at `own`.
+pub(super) fn partner(all: &[(f64, DVec3)], own: usize) -> Option<usize> {
+    let (own_gm, place) = all[own];
+    let (mut tide, mut pull) = ((0.0, None), (0.0, None));
+    // Sources come first.
+    for (other, &(gm, position)) in all.iter().enumerate().take_while(|(_, (gm, _))| *gm > 0.0) {
+        if other == own {
+            continue;
+        }
+        let squared = position.distance_squared(place);
+        let (best, strength) = if gm >= own_gm {
+            (&mut tide, gm / (squared * squared.sqrt()))
+        } else {
+            (&mut pull, gm / squared)
+        };
+        if strength > best.0 {
+            *best = (strength, Some(other));
+        }
+    }
+    tide.1.or(pull.1)
+}
+
+/// Radians a second, for a pair with this relative state.
+pub(in crate::simulation) fn pair_rate(gm: f64, position: DVec3, velocity: DVec3) -> f64 {
+    let squared = position.length_squared();
+    (velocity.length_squared().max(gm / squared.sqrt()) / squared).sqrt()
+}
+
+/// What sets the pace where no partner does: the size of the scene, and the pull of the whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Background {
+    size: f64,
+    /// Radians a second, below which no body's rate falls.
+    pub least: f64,
+}
+
+impl Background {
+    /// `partners` of the sources have a trail, and so can be a partner.
+    pub fn of(world: &World, partners: usize) -> Self {
+        let (bodies, physics) = (world.bodies(), world.physics());
+        let (centre, _) = bodies.barycentre();
+        let distances =
+            (0..bodies.len()).map(|index| bodies.positions().get(index).distance(centre));
+        let size = match physics.walls {
+            Some(walls) => 0.5 * (walls.max.vector() - walls.min.vector()).max_element(),
+            None => distances.sum::<f64>() / bodies.len() as f64,
+        };
+        let size = if size > 0.0 { size } else { 1.0 };
+        let uniform = physics
+            .uniform_gravity
+            .map_or(0.0, |gravity| gravity.vector().length());
+        let crowd: f64 = if bodies.sources() > partners {
+            bodies.gm().iter().sum()
+        } else {
+            0.0
+        };
+        Self {
+            size,
+            least: (uniform / size + crowd / size.powi(3)).sqrt(),
+        }
+    }
+
+    /// Radians a second, for a body with no partner.
+    pub fn rate(&self, velocity: DVec3) -> f64 {
+        velocity.length() / self.size
+    }
+}

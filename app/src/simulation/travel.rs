@@ -1,0 +1,242 @@
+//! Getting to another time: by integrating on, or by replaying from a checkpoint.
+//!
+//! A journey can be made in slices. A replay runs on a copy, so until it arrives the displayed
+//! moment stays as it is, and cancelling it changes nothing.
+
+use std::time::{Duration, Instant};
+
+use universe_engine::{Deadline, Error, Time};
+
+use super::moment::Steps;
+use super::story::{Cursor, Story};
+use super::{Progress, Simulation};
+
+/// The most edits that can be undone.
+const MOST_UNDONE: usize = 500;
+/// A replay leaves a checkpoint about every so many pairs summed, which is a millisecond or so.
+const CHECKPOINT_PAIRS: usize = 500_000;
+/// Play leaves them this much further apart: a replay fills in those that reverse play needs.
+const PLAY_SPACING: u64 = 16;
+
+/// A place in history that undo or redo returns to.
+pub(super) struct Bookmark {
+    pub label: String,
+    pub story: Story,
+    pub time: Time,
+}
+
+/// Why a journey is made.
+pub(super) enum Purpose {
+    Play,
+    Step,
+    Run,
+    Scrub,
+    Undo,
+    Redo,
+    Reset,
+}
+
+pub(super) struct Journey {
+    purpose: Purpose,
+    from: Time,
+    target: Time,
+    /// The copy that is being replayed, and its story if that is another.
+    replay: Option<Cursor>,
+    story: Option<Story>,
+}
+
+impl Journey {
+    pub fn is_play(&self) -> bool {
+        matches!(self.purpose, Purpose::Play)
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.replay.is_some()
+    }
+}
+
+impl Simulation {
+    /// Sets out for `target`, in another story or in the present one.
+    pub(super) fn set_out(&mut self, purpose: Purpose, target: Time, story: Option<Story>) {
+        let here = story.is_none().then(|| {
+            self.story
+                .progress(self.cursor.chapter, self.time(), target)
+        });
+        let mut replay = match (&purpose, here.flatten()) {
+            // Time that is played or stepped through is not skipped, so that it is all recorded.
+            (Purpose::Play | Purpose::Step | Purpose::Run, Some(_)) => None,
+            (_, here) => {
+                self.checkpoints
+                    .nearest(story.as_ref().unwrap_or(&self.story), target, here)
+            }
+        };
+        if let Some(replay) = &mut replay {
+            replay.moment.configure(&self.recording);
+        }
+        let from = replay.as_ref().unwrap_or(&self.cursor).moment.time();
+        self.journey = Some(Journey {
+            purpose,
+            from,
+            target,
+            replay,
+            story,
+        });
+    }
+
+    /// Sets out for the end of the integrator's step, or back by the length of one.
+    pub(super) fn set_out_one_step(&mut self) {
+        const FAR: f64 = 1e200;
+        let (now, direction) = (self.time(), self.direction());
+        if (now - self.story.start()) * direction >= 0.0 {
+            return self.set_out(Purpose::Step, now + direction * FAR, None);
+        }
+        let world = self.world();
+        let last = Some(world.last_step()).filter(|&step| step > 0.0);
+        let step = last
+            .or(world.plan().step)
+            .unwrap_or(self.clock.scale() / 60.0);
+        self.set_out(Purpose::Scrub, now + direction * step, None);
+    }
+
+    /// Replays the recent past, so that a series that has just been asked for covers it too.
+    pub(super) fn backfill(&mut self) {
+        let reach = 8 * PLAY_SPACING * spacing(&self.cursor);
+        let steps = self.world().steps().saturating_sub(reach);
+        if !self.cursor.moment.halted && self.journey.as_ref().is_none_or(Journey::is_play) {
+            self.checkpoints.forget_from(&self.story, steps);
+            self.set_out(Purpose::Scrub, self.time(), Some(self.story.clone()));
+        }
+    }
+
+    /// Goes on with the journey, for at most `budget`. A breakdown ends it, and pauses.
+    pub(super) fn work(&mut self, budget: Option<Duration>) -> Result<(), Error> {
+        let Some(mut journey) = self.journey.take() else {
+            return Ok(());
+        };
+        let result = self.travel(&mut journey, budget);
+        if !journey.is_replay() {
+            self.story.reach(self.time());
+            self.changed();
+        }
+        match result {
+            Ok(true) => self.arrive(journey),
+            Ok(false) | Err(Error::Interrupted) => self.journey = Some(journey),
+            Err(error) => {
+                self.clock.paused = true;
+                return Err(self.report(error));
+            }
+        }
+        Ok(())
+    }
+
+    /// How far a journey is that the user waits for.
+    pub(super) fn progress(&self) -> Option<Progress> {
+        let journey = self.journey.as_ref().filter(|journey| !journey.is_play())?;
+        let now = journey
+            .replay
+            .as_ref()
+            .unwrap_or(&self.cursor)
+            .moment
+            .time();
+        let fraction = (now - journey.from) / (journey.target - journey.from);
+        Some(Progress {
+            label: if journey.is_replay() {
+                "Replaying"
+            } else {
+                "Running"
+            },
+            fraction: Some(fraction.clamp(0.0, 1.0)).filter(|fraction| fraction.is_finite()),
+        })
+    }
+
+    /// The present, as a place to come back to.
+    pub(super) fn bookmark(&mut self, label: String) -> Bookmark {
+        self.checkpoints.keep(&self.story, &self.cursor);
+        Bookmark {
+            label,
+            story: self.story.clone(),
+            time: self.time(),
+        }
+    }
+
+    /// Makes `before` the place that undo returns to.
+    pub(super) fn remember(&mut self, before: Bookmark) {
+        self.redo.clear();
+        self.undo.push(before);
+        if self.undo.len() > MOST_UNDONE {
+            self.undo.remove(0);
+        }
+    }
+
+    /// Returns whether it has arrived.
+    fn travel(&mut self, journey: &mut Journey, budget: Option<Duration>) -> Result<bool, Error> {
+        const FOREVER: Duration = Duration::from_secs(1 << 30);
+        let (began, budget) = (Instant::now(), budget.unwrap_or(FOREVER));
+        let story = journey.story.as_ref().unwrap_or(&self.story);
+        let sparseness = if journey.is_replay() { 1 } else { PLAY_SPACING };
+        let cursor = journey.replay.as_mut().unwrap_or(&mut self.cursor);
+        let one_step = matches!(journey.purpose, Purpose::Step);
+        let mut deadline = Deadline::after(budget);
+        loop {
+            let stop = story.stop(cursor.chapter, journey.target);
+            let (spacing, before) = (spacing(cursor) * sparseness, cursor.moment.world.steps());
+            let mut steps = Steps(if one_step {
+                1
+            } else {
+                spacing - before % spacing
+            });
+            cursor
+                .moment
+                .advance(stop, &self.interrupt, &mut (&mut steps, &mut deadline))?;
+            if cursor.moment.world.steps() / spacing > before / spacing {
+                self.checkpoints.keep(story, cursor);
+            }
+            while cursor.moment.time() == story.stop(cursor.chapter, journey.target) {
+                if cursor.chapter == story.chapter_at(journey.target) {
+                    return Ok(true);
+                }
+                story.turn_page(cursor)?;
+                cursor.moment.configure(&self.recording);
+            }
+            if one_step || began.elapsed() >= budget {
+                return Ok(one_step);
+            }
+        }
+    }
+
+    fn arrive(&mut self, journey: Journey) {
+        match journey.purpose {
+            Purpose::Undo => {
+                let label = self.undo.pop().map(|undone| undone.label);
+                let here = self.bookmark(label.unwrap_or_default());
+                self.redo.push(here);
+            }
+            Purpose::Redo => {
+                let label = self.redo.pop().map(|redone| redone.label);
+                let here = self.bookmark(label.unwrap_or_default());
+                self.undo.push(here);
+            }
+            Purpose::Reset => {
+                let here = self.bookmark("reset".into());
+                self.remember(here);
+            }
+            Purpose::Play | Purpose::Step | Purpose::Run | Purpose::Scrub => {}
+        }
+        if let Some(story) = journey.story {
+            (self.story, self.gesture) = (story, None);
+        }
+        if let Some(replay) = journey.replay {
+            self.cursor = replay;
+            self.cursor.moment.configure(&self.recording);
+            self.story.reach(self.time());
+            self.books
+                .rewind(self.story.start().seconds(), self.time().seconds());
+            self.changed();
+        }
+    }
+}
+
+/// Steps between the checkpoints of a replay.
+fn spacing(cursor: &Cursor) -> u64 {
+    (CHECKPOINT_PAIRS / cursor.moment.pairs().max(1)).clamp(4, 256) as u64
+}

@@ -1,0 +1,307 @@
+//! The kinds of body that can be dropped into a running scene, and where they are put.
+
+use std::collections::HashSet;
+use std::str::FromStr;
+
+use glam::DVec3;
+use universe_engine::constants::{
+    EARTH_MASS, EARTH_RADIUS, G, JUPITER_MASS, JUPITER_RADIUS, LIGHT_SPEED, SUN_MASS, SUN_RADIUS,
+};
+use universe_engine::orbit::Orbit;
+use universe_engine::quantity::{Length, Speed, Triple};
+use universe_engine::{Bodies, Body, BodyId, Details, Error, World, suggestion};
+
+/// What to say wherever a compact object is offered.
+pub const POINT_MASS_NOTE: &str = "White dwarfs, neutron stars and black holes are point masses \
+    here, with a radius for collisions. They are not real black holes: there is no horizon, no \
+    bending of light and no gravitational radiation.";
+
+/// A ready-made body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Vesta.
+    Asteroid,
+    /// The Moon.
+    Moon,
+    /// Earth.
+    Earth,
+    /// Jupiter.
+    Jupiter,
+    /// The Sun.
+    Sun,
+    /// Sirius B.
+    WhiteDwarf,
+    /// 1.4 solar masses within 12 km.
+    NeutronStar,
+    /// Ten solar masses, which collide at their Schwarzschild radius.
+    BlackHole,
+}
+
+impl Kind {
+    /// Every kind, lightest first.
+    pub const ALL: [Self; 8] = [
+        Self::Asteroid,
+        Self::Moon,
+        Self::Earth,
+        Self::Jupiter,
+        Self::Sun,
+        Self::WhiteDwarf,
+        Self::NeutronStar,
+        Self::BlackHole,
+    ];
+
+    /// Its word on the command line.
+    pub fn name(self) -> String {
+        self.label().to_lowercase().replace(' ', "-")
+    }
+
+    /// Its name in a panel, and that of the first body of this kind.
+    pub fn label(self) -> &'static str {
+        self.data().0
+    }
+
+    /// Whether [`POINT_MASS_NOTE`] applies to it.
+    pub fn is_compact(self) -> bool {
+        matches!(self, Self::WhiteDwarf | Self::NeutronStar | Self::BlackHole)
+    }
+
+    /// One at rest at the origin.
+    pub fn body(self) -> Body {
+        let (name, mass, radius, color) = self.data();
+        let [_, red, green, blue] = color.to_be_bytes();
+        Body {
+            mass,
+            radius,
+            details: Details {
+                name: name.into(),
+                color: Some([red, green, blue]),
+                star: (self == Self::BlackHole).then_some(false),
+                ..Details::default()
+            },
+            ..Body::default()
+        }
+    }
+
+    /// Label, kilograms, metres and colour.
+    fn data(self) -> (&'static str, f64, f64, u32) {
+        const HOLE_MASS: f64 = 10.0 * SUN_MASS;
+        const HOLE_RADIUS: f64 = 2.0 * G * HOLE_MASS / (LIGHT_SPEED * LIGHT_SPEED);
+        match self {
+            Self::Asteroid => ("Asteroid", 1.728_8e10 / G, 2.627e5, 0xa89c8c),
+            Self::Moon => ("Moon", 4.902_800_118e12 / G, 1.7374e6, 0xc4c0b8),
+            Self::Earth => ("Earth", EARTH_MASS, EARTH_RADIUS, 0x5c9ce8),
+            Self::Jupiter => ("Jupiter", JUPITER_MASS, JUPITER_RADIUS, 0xd8b48c),
+            Self::Sun => ("Sun", SUN_MASS, SUN_RADIUS, 0xffd890),
+            Self::WhiteDwarf => ("White dwarf", 1.018 * SUN_MASS, 5.634e6, 0xc8d8ff),
+            Self::NeutronStar => ("Neutron star", 1.4 * SUN_MASS, 1.2e4, 0x9cb4ff),
+            Self::BlackHole => ("Black hole", HOLE_MASS, HOLE_RADIUS, 0x50386c),
+        }
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self, Error> {
+        let named = |kind: &Self| kind.name().eq_ignore_ascii_case(word.trim());
+        Self::ALL.into_iter().find(named).ok_or_else(|| {
+            let hint = suggestion(word, Self::ALL.map(Self::name));
+            Error::Invalid(format!("unknown kind \"{word}\"; {hint}"))
+        })
+    }
+}
+
+/// Where a new body goes, and how it moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    /// In the scene's own coordinates.
+    At {
+        /// Metres.
+        position: DVec3,
+        /// Metres a second.
+        velocity: DVec3,
+    },
+    /// From a body as it is when the command arrives, which a snapshot may be behind.
+    Beside {
+        /// That body.
+        of: BodyId,
+        /// Metres from it.
+        position: DVec3,
+        /// Metres a second, relative to it.
+        velocity: DVec3,
+    },
+    /// In a circular orbit, turning as the body's satellites do.
+    Orbit {
+        /// What it circles.
+        around: BodyId,
+        /// Metres from its centre, or else [`default_distance`].
+        distance: Option<f64>,
+    },
+}
+
+impl Place {
+    /// The position and velocity that it gives to `body` in `world`.
+    pub fn state(self, world: &World, body: &Body) -> Result<(DVec3, DVec3), Error> {
+        let bodies = world.bodies();
+        let (centre, (position, velocity)) = match self {
+            Self::At { position, velocity } => return Ok((position, velocity)),
+            Self::Beside {
+                of,
+                position,
+                velocity,
+            } => (locate(world, of)?, (position, velocity)),
+            Self::Orbit { around, distance } => {
+                let centre = locate(world, around)?;
+                (centre, circle(world, centre, body, distance)?)
+            }
+        };
+        let centre = bodies.get(centre);
+        Ok((centre.position + position, centre.velocity + velocity))
+    }
+}
+
+/// A `--spawn` flag: `KIND[@X,Y,Z[,VX,VY,VZ]]`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spawn {
+    /// What to add.
+    pub kind: Kind,
+    /// Where, if the flag says.
+    pub place: Option<Place>,
+}
+
+impl FromStr for Spawn {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let Some((kind, numbers)) = text.split_once('@') else {
+            return Ok(Self {
+                kind: text.parse()?,
+                place: None,
+            });
+        };
+        let kind = kind.parse()?;
+        let numbers: Vec<&str> = numbers.split(',').collect();
+        let velocity = match numbers.len() {
+            3 => DVec3::ZERO,
+            6 => numbers[3..].join(",").parse::<Triple<Speed>>()?.vector(),
+            found => {
+                return Err(Error::Invalid(format!(
+                    "after @ give X,Y,Z or X,Y,Z,VX,VY,VZ: three values or six, not {found}"
+                )));
+            }
+        };
+        let position = numbers[..3].join(",").parse::<Triple<Length>>()?.vector();
+        Ok(Self {
+            kind,
+            place: Some(Place::At { position, velocity }),
+        })
+    }
+}
+
+/// `wanted`, or if a body has that name, the first free one of `wanted 2`, `wanted 3` and so on.
+pub fn unique_name(bodies: &Bodies, wanted: &str) -> String {
+    let names = bodies
+        .detailed()
+        .map(|(_, details)| details.name.to_lowercase());
+    let taken: HashSet<String> = names.collect();
+    let stem = match wanted.rsplit_once(' ') {
+        Some((stem, number)) if number.parse::<u8>().is_ok() => stem,
+        _ => wanted,
+    };
+    let (mut name, mut number) = (wanted.to_owned(), 1);
+    while !name.is_empty() && taken.contains(&name.to_lowercase()) {
+        number += 1;
+        name = format!("{stem} {number}");
+    }
+    name
+}
+
+/// A distance at which `body` can circle the body at index `centre` and stay: clear of its
+/// surface, well inside its Hill sphere, and in the widest gap between its satellites.
+pub fn default_distance(bodies: &Bodies, centre: usize, body: &Body) -> f64 {
+    /// Prograde orbits last out to about half of the Hill radius (Domingos and others 2006).
+    const STABLE_SHARE: f64 = 0.35;
+    /// A gap this wide, as a ratio of distances, is room enough.
+    const ROOMY: f64 = 9.0;
+    let touching = bodies.radii()[centre] + body.radius;
+    let hill = Orbit::of(bodies, centre).map(|orbit| {
+        let nearest = orbit.elements().q.max(0.1 * orbit.position.length());
+        nearest * (bodies.gm()[centre] / (3.0 * orbit.gm)).cbrt()
+    });
+    let moons = satellites(bodies, centre);
+    let mut edges: Vec<f64> = moons.iter().map(|moon| moon.position.length()).collect();
+    edges.sort_by(f64::total_cmp);
+    let farthest = edges.last().copied().unwrap_or(10.0 * touching);
+    let open = if farthest > 0.0 {
+        ROOMY * farthest
+    } else {
+        3.0
+    };
+    let outer = hill.map_or(open, |hill| STABLE_SHARE * hill);
+    let inner = (3.0 * touching).max(1e-6 * outer);
+    edges.retain(|edge| (inner..outer).contains(edge));
+    edges.insert(0, inner);
+    edges.push(outer);
+    // Of gaps that are roomy the outermost wins, since a tight orbit slows the whole scene.
+    let width = |gap: &[f64]| (gap[1] / gap[0]).min(ROOMY);
+    let widest = edges
+        .windows(2)
+        .max_by(|a, b| width(a).total_cmp(&width(b)));
+    let middle = widest.map_or(inner, |gap| gap[1] / width(gap).sqrt());
+    middle.max(1.5 * touching)
+}
+
+/// The index of `id`, or of what has absorbed it.
+pub(crate) fn locate(world: &World, id: BodyId) -> Result<usize, Error> {
+    let index = world.heir(id).and_then(|id| world.bodies().index_of(id));
+    index.ok_or_else(|| Error::Invalid("that body no longer exists".into()))
+}
+
+/// The bound orbits about the body at `centre`, among the first few hundred bodies.
+fn satellites(bodies: &Bodies, centre: usize) -> Vec<Orbit> {
+    let orbits = (0..bodies.len().min(256)).filter_map(|index| Orbit::of(bodies, index));
+    orbits
+        .filter(|orbit| orbit.around.contains(&centre) && orbit.period().is_some())
+        .collect()
+}
+
+/// The state, relative to the body at `centre`, of a circular orbit round it.
+fn circle(
+    world: &World,
+    centre: usize,
+    body: &Body,
+    distance: Option<f64>,
+) -> Result<(DVec3, DVec3), Error> {
+    let bodies = world.bodies();
+    let refuse = |cause: &str| Err(Error::Invalid(format!("{} {cause}", bodies.name(centre))));
+    if bodies.gm()[centre] == 0.0 {
+        return refuse("has no gravity, so nothing can orbit it");
+    }
+    let distance = distance.unwrap_or_else(|| default_distance(bodies, centre, body));
+    let touching = bodies.radii()[centre] + body.radius;
+    if !(distance > touching && distance.is_finite()) {
+        return refuse(&format!(
+            "cannot be orbited there; give a distance above {}",
+            Length(touching)
+        ));
+    }
+    let model = satellites(bodies, centre)
+        .pop()
+        .or_else(|| Orbit::of(bodies, centre));
+    let (along, pole) = model.map_or((DVec3::NEG_X, DVec3::Z), |orbit| {
+        (
+            orbit.position,
+            orbit.position.cross(orbit.velocity).normalize_or(DVec3::Z),
+        )
+    });
+    let outward = (-along)
+        .reject_from_normalized(pole)
+        .normalize_or(pole.any_orthonormal_vector());
+    let own = if bodies.is_fixed(centre) {
+        0.0
+    } else {
+        world.physics().g * body.mass
+    };
+    let speed = ((bodies.gm()[centre] + own) / distance).sqrt();
+    Ok((outward * distance, pole.cross(outward) * speed))
+}
