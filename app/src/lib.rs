@@ -7,5 +7,6 @@ pub mod presets;
 pub mod run;
 pub mod simulation;
 pub mod spawn;
+pub mod store;
 
 pub use cli::main;

@@ -89,11 +89,27 @@ impl Handle {
         receiver
     }
 
+    pub(crate) fn capturer(&self) -> Capturer {
+        Capturer(self.inbox.clone())
+    }
+
     fn post(&self, message: Message, urgent: bool) {
         // This fails only once the thread has ended, when there is nobody to tell.
         if self.inbox.send(message).is_ok() && urgent {
             self.interrupt.raise();
         }
+    }
+}
+
+/// Lets another thread fetch unsaved work, without cutting a step short.
+pub(crate) struct Capturer(Sender<Message>);
+
+impl Capturer {
+    /// Waits for the present state, or for word that it is saved. Fails once the thread has ended.
+    pub fn unsaved(&self) -> Result<Option<Capture>, mpsc::RecvError> {
+        let (reply, receiver) = mpsc::channel();
+        self.0.send(Message::CaptureUnsaved(reply)).ok();
+        receiver.recv()
     }
 }
 

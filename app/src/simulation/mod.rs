@@ -30,6 +30,7 @@ use checkpoints::Checkpoints;
 pub use command::{Command, Loaded};
 pub use edit::{Edit, Patch};
 pub use forecast::{Aim, Forecast, Hit};
+pub(crate) use handle::Capturer;
 pub use handle::Handle;
 use moment::{Moment, Recording};
 pub use series::{Element, Plot, Reading, Series};
@@ -313,6 +314,10 @@ impl Simulation {
             followed: self.recording.followed.clone(),
             horizon: LONGEST_PLAY * self.clock.scale(),
         })
+    }
+
+    fn is_unsaved(&self) -> bool {
+        self.saved != Some(self.story.latest_edition())
     }
 
     fn stop_playing(&mut self) {

@@ -29,6 +29,7 @@ pub(super) enum Message {
     Command(Box<Command>),
     Frame(Instant),
     Capture(Sender<Capture>),
+    CaptureUnsaved(Sender<Option<Capture>>),
     Build(Box<dyn FnOnce() -> anyhow::Result<Loaded> + Send>),
     /// These two carry the ticket of the request that they answer.
     Built(u64, anyhow::Result<Loaded>),
@@ -123,6 +124,10 @@ impl Player {
         match message {
             Message::Command(command) => self.obey(*command),
             Message::Capture(reply) => drop(reply.send(self.simulation.capture())),
+            Message::CaptureUnsaved(reply) => {
+                let unsaved = self.simulation.is_unsaved();
+                reply.send(unsaved.then(|| self.simulation.capture())).ok();
+            }
             Message::Build(build) => {
                 self.loading = self.delegate("load", move |ticket| Message::Built(ticket, build()));
             }

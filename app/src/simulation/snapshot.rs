@@ -207,7 +207,7 @@ impl Simulation {
             undo: self.undo.last().map(|bookmark| bookmark.label.clone()),
             redo: self.redo.last().map(|bookmark| bookmark.label.clone()),
             edition: self.story.latest_edition(),
-            unsaved: self.saved != Some(self.story.latest_edition()),
+            unsaved: self.is_unsaved(),
             forecast: self.forecast.clone(),
             series: moment.series.clone(),
             heirs: world.heirs().clone(),
