@@ -23,7 +23,10 @@ CHAINS = [[0, 10], [0, 1], [0, 2], [0, 3, 399], [0, 3, 301]] + [[0, n] for n in 
 
 def state(kernel: SPK, chain: list[int], days: float) -> list[float]:
     """Position and velocity of the chain's last body, `days` of TDB after J2000."""
-    links = [kernel[link].compute_and_differentiate(J2000, days) for link in zip(chain, chain[1:], strict=False)]
+    links = [
+        kernel[link].compute_and_differentiate(J2000, days)
+        for link in zip(chain, chain[1:], strict=False)
+    ]
     position = [sum(link[0][axis] for link in links) for axis in range(3)]
     velocity = [sum(link[1][axis] for link in links) / SECONDS_PER_DAY for axis in range(3)]
     return position + velocity

@@ -1,0 +1,180 @@
+"""Times universe-sim beside its peers, and prints a Markdown table. Start it with `run`.
+
+Each round runs ours and then the peer, so that both meet the same noise. A row gives the median of
+each one's time, and the median of the rounds' ratios.
+"""
+
+import argparse
+import math
+import os
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import problems
+from contestants import Ours, Result, ias15, leapfrog, particular, taylor
+from problems import LIGHT_SPEED, Body, energy_error, position_error
+
+Run = Callable[[], Result]
+Measure = Callable[[list[Body]], float]
+
+
+def show(seconds: float) -> str:
+    unit, size = next(
+        u for u in [("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0)] if seconds >= u[1]
+    )
+    return f"{seconds / (size or 1e-9):.3g} {unit}"
+
+
+class Contest:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.ours = Ours(arguments.ours.resolve(), arguments.simd)
+        self.particular: Path = arguments.particular
+        self.rounds: int = arguments.rounds
+        self.cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {max(self.cores)})
+
+    def row(
+        self, work: str, peer: str, ours: Run, theirs: Run, error: Measure | None = None
+    ) -> None:
+        rounds = [(ours(), theirs()) for _ in range(self.rounds)]
+        times = [show(median(pair[side][0] for pair in rounds)) for side in range(2)]
+        ratio = median(b[0] / a[0] for a, b in rounds)
+        errors = [f"{error(end):.1e}" if error and end else "" for _, end in rounds[0]]
+        print("|", " | ".join([work, peer, *times, f"**{ratio:.1f}x**", *errors]), "|", flush=True)
+
+    def verlet(
+        self, bodies: list[Body], steps: int, threads: int = 1, solver: str = "direct"
+    ) -> Result:
+        """One step's time. The run's first evaluation of the forces is charged to it too."""
+        seconds, _ = self.ours.run(
+            bodies, steps / 4096, threads, integrator="verlet", step=1 / 4096, solver=solver
+        )
+        return seconds / steps, []
+
+    def leapfrog(self, bodies: list[Body], steps: int) -> Result:
+        return leapfrog(bodies, 1 / 4096, steps)[0] / steps, []
+
+    def direct(self) -> None:
+        bodies = problems.cloud(2_000)
+        work = "`direct`, 2,000 bodies, a step"
+        self.row(
+            work, "REBOUND", lambda: self.verlet(bodies, 300), lambda: self.leapfrog(bodies, 20)
+        )
+        self.row(
+            work,
+            "particular f64",
+            lambda: self.verlet(bodies, 300),
+            lambda: (particular(self.particular, bodies)[0], []),
+        )
+
+        # From rest, one step of Euler's method with h = 1 leaves the accelerations as velocities.
+        exact, single = (
+            self.ours.run(bodies, 1, integrator="euler", step=1, solver=name)[1]
+            for name in ["direct", "direct-f32"]
+        )
+        errors = [
+            math.dist(a.velocity, b.velocity) / math.hypot(*a.velocity)
+            for a, b in zip(exact, single, strict=True)
+        ]
+        self.row(
+            "`direct-f32`, 2,000 bodies, a step (rms force error)",
+            "particular f32",
+            lambda: (self.verlet(bodies, 600, solver="direct-f32")[0], single),
+            lambda: (particular(self.particular, bodies)[1], []),
+            lambda _: math.hypot(*errors) / math.sqrt(len(errors)),
+        )
+
+    def small_step(self, count: int, steps: int) -> None:
+        bodies = problems.star_with_planets(count)
+        self.row(
+            f"`verlet`, {count} bodies, a step",
+            "REBOUND leapfrog",
+            lambda: self.verlet(bodies, 3 * steps),
+            lambda: self.leapfrog(bodies, steps),
+        )
+
+    def steps(self) -> None:
+        for count, steps in [(3, 2_000_000), (10, 600_000), (128, 8_000)]:
+            self.small_step(count, steps)
+
+    def threads(self) -> None:
+        bodies = problems.cloud(8_192)
+        one_core = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, self.cores)
+        self.row(
+            "`direct`, 8,192 bodies, two threads",
+            "one thread",
+            lambda: self.verlet(bodies, 40, 2),
+            lambda: self.verlet(bodies, 40),
+        )
+        os.sched_setaffinity(0, one_core)
+
+    def beside_ias15(self, work: str, bodies: list[Body], duration: float, error: Measure) -> None:
+        self.row(
+            work,
+            "IAS15",
+            lambda: self.ours.run(bodies, duration),
+            lambda: ias15(bodies, duration),
+            error,
+        )
+
+    def eight_planets(self) -> list[Body]:
+        sky = self.ours.solar_system()
+        return [*sky[:3], problems.joined(sky[3], sky[4]), *sky[5:10]]
+
+    def planets(self) -> None:
+        bodies, work = self.eight_planets(), "Sun and eight planets, 1,000 years (energy error)"
+        self.beside_ias15(work, bodies, 1_000, lambda end: energy_error(bodies, end))
+        self.row(
+            work,
+            "heyoka",
+            lambda: self.ours.run(bodies, 1_000),
+            lambda: taylor(bodies, 1_000),
+            lambda end: energy_error(bodies, end),
+        )
+
+    def against_reference(self, work: str, bodies: list[Body], duration: float) -> None:
+        exact = taylor(bodies, duration, extended=True)[1]
+        self.beside_ias15(
+            f"{work} (position error)", bodies, duration, lambda end: position_error(exact, end)
+        )
+
+    def classics(self) -> None:
+        self.against_reference("Pythagorean problem to t = 100", problems.pythagorean(), 100)
+        self.against_reference("Pleiades to t = 3", problems.pleiades(), 3)
+
+    def asteroids(self) -> None:
+        planets = self.eight_planets()
+        belt = problems.circles(100, planets[0].mass, 0.0, (2.1, 3.3))
+        self.against_reference("planets and 100 asteroids, 50 years", planets + belt, 50)
+
+    def relativity(self) -> None:
+        bodies = self.ours.solar_system()
+        # In au and years, light has another speed than the engine's.
+        strength = (299_792_458.0 / LIGHT_SPEED) ** 2
+        self.row(
+            "solar system with the Moon and relativity, 20 years",
+            "IAS15, `gr_full`",
+            lambda: self.ours.run(bodies, 20, relativity=strength),
+            lambda: ias15(bodies, 20, relativity=True),
+        )
+
+
+def main() -> None:
+    groups = ["direct", "steps", "threads", "planets", "classics", "asteroids", "relativity"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ours", type=Path, required=True, help="the universe-sim program")
+    parser.add_argument("--particular", type=Path, required=True, help="particular.rs, built")
+    parser.add_argument("--simd", help="portable, avx2 or avx512")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only", nargs="+", choices=groups, default=groups)
+    arguments = parser.parse_args()
+    contest = Contest(arguments)
+    print("| Work | Peer | Ours | Theirs | Ratio | Our error | Theirs |\n" + "|---" * 7 + "|")
+    for group in arguments.only:
+        getattr(contest, group)()
+
+
+if __name__ == "__main__":
+    main()
