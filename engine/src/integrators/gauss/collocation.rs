@@ -14,7 +14,7 @@ use crate::time::two_sum;
 const MOST_ITERATIONS: usize = 40;
 /// What the iteration may leave undone, as a share of the tolerance. Unlike rounding error it has
 /// the same sign at every step.
-const UNDONE: f64 = 0.05;
+const UNDONE: f64 = 0.02;
 /// An iteration that stops improving below this change has reached the noise of its forces.
 const NOISE: f64 = 1e-12;
 

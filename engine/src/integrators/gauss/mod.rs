@@ -26,7 +26,7 @@ use collocation::{Collocation, Guess, Outcome, Scratch};
 use tableau::{Row, STAGES, TABLEAU};
 
 /// The step times the rate of [`Pace`] at which truncation error is about 1e-16.
-const REACH: f64 = 0.3;
+const REACH: f64 = 0.25;
 /// A step that ends this much beyond its reach has met something that its start did not foresee.
 const OVERREACH: f64 = 2.0;
 /// A step shorter than this share of the elapsed time means that two points have met to within

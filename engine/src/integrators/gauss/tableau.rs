@@ -1,7 +1,9 @@
 //! The coefficients of eight-stage Gauss-Legendre collocation for x'' = F, on the unit interval.
 //!
-//! They are worked out once in double-double arithmetic: an error in their last digit would act at
-//! every step in the same direction, and grow faster than rounding error does.
+//! An error in their last digit acts at every step in the same direction, and if it breaks the
+//! symmetry between a step and its reverse, it makes the energy drift. So they are worked out in
+//! double-double arithmetic, and of two that should sum to a known value, the smaller is the exact
+//! difference.
 
 use std::array::from_fn;
 use std::sync::LazyLock;
@@ -32,7 +34,11 @@ pub(super) struct Tableau {
 }
 
 pub(super) static TABLEAU: LazyLock<Tableau> = LazyLock::new(|| {
-    let nodes: [TwoFloat; STAGES] = from_fn(node);
+    let late = |i: usize| i >= STAGES / 2;
+    let nodes: [TwoFloat; STAGES] = from_fn(|i| match late(i) {
+        true => node(i).hi().into(),
+        false => (1.0 - node(STAGES - 1 - i).hi()).into(),
+    });
     let basis: [[TwoFloat; STAGES]; STAGES] = from_fn(|j| lagrange(&nodes, j));
     let term = |j: usize, k: usize, times: usize| {
         let divisor: usize = (k + 1..=k + times).product();
@@ -42,12 +48,16 @@ pub(super) static TABLEAU: LazyLock<Tableau> = LazyLock::new(|| {
         let horner = |sum: TwoFloat, k: usize| sum * to + term(j, k, times);
         ((0..STAGES).rev().fold(TwoFloat::from(0.0), horner) * to.powi(times as i32)).hi()
     };
+    let whole = |j: usize, times: usize| integral(j, times, 1.0.into());
     Tableau {
         nodes: nodes.map(|node| node.hi()),
         velocity: from_fn(|j| nodes.map(|node| integral(j, 1, node))),
         position: from_fn(|j| nodes.map(|node| integral(j, 2, node))),
-        end_velocity: from_fn(|j| integral(j, 1, 1.0.into())),
-        end_position: from_fn(|j| integral(j, 2, 1.0.into())),
+        end_velocity: from_fn(|j| whole(j, 1)),
+        end_position: from_fn(|j| match late(j) {
+            true => whole(j, 1) - whole(STAGES - 1 - j, 2),
+            false => whole(j, 2),
+        }),
         path: from_fn(|j| from_fn(|k| term(j, k, 2).hi())),
         leading: from_fn(|j| basis[j][STAGES - 1].hi()),
     }
@@ -104,5 +114,10 @@ mod tests {
         let mut mirrored = TABLEAU.end_velocity;
         mirrored.reverse();
         assert_eq!(mirrored, TABLEAU.end_velocity);
+        for (j, mirror) in (0..STAGES).zip((0..STAGES).rev()) {
+            let sum = |row: Row| TwoFloat::new_add(row[j], row[mirror]);
+            assert_eq!(sum(TABLEAU.nodes), 1.0);
+            assert_eq!(sum(TABLEAU.end_position), TABLEAU.end_velocity[j]);
+        }
     }
 }
