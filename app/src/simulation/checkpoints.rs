@@ -29,7 +29,7 @@ impl Checkpoints {
 
     pub fn keep(&mut self, story: &Story, cursor: &Cursor) {
         let (edition, moment) = (story.edition(cursor.chapter), &cursor.moment);
-        if moment.halted {
+        if moment.unrepeatable {
             return;
         }
         let key = |checkpoint: &Checkpoint| (checkpoint.edition, checkpoint.moment.time());

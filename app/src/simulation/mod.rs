@@ -38,7 +38,7 @@ pub use snapshot::{Numbered, Progress, Snapshot, Timeline};
 pub use story::Edition;
 use story::{Cursor, Story};
 pub use trails::{Reference, TrailPoint, TrailSettings};
-use travel::{Bookmark, Journey, Purpose};
+use travel::{Bookmark, Budget, Journey, Purpose};
 
 /// A world, its history, and what is recorded of it.
 ///
@@ -132,7 +132,7 @@ impl Simulation {
     /// Carries out a command to its end. An error is also kept as [`Snapshot::problem`].
     pub fn apply(&mut self, command: impl Into<Command>) -> Result<(), Error> {
         self.begin(command.into())?;
-        self.work(None)
+        self.work(Budget::UNLIMITED)
     }
 
     /// Moves by exactly so many simulated seconds, of either sign, paused or not.

@@ -3,7 +3,9 @@
 
 use std::ops::ControlFlow;
 
-use universe_engine::{BodyId, Error, IntegratorKind, Interrupt, Span, Time, Watcher, World};
+use universe_engine::{
+    BodyId, Collisions, Error, IntegratorKind, Interrupt, Span, Time, Watcher, World,
+};
 
 use super::trails::Trails;
 use super::{Edit, Plot, Series, TrailSettings};
@@ -20,9 +22,9 @@ pub(super) struct Moment {
     pub world: World,
     pub trails: Trails,
     pub series: Vec<Series>,
-    /// The last advance ended in an error. A contact at this very time may then be resolved
-    /// already, which in a replay it would not be.
-    pub halted: bool,
+    /// A step failed or was interrupted just after a contact. A replay to this very time would
+    /// stop just before that.
+    pub unrepeatable: bool,
 }
 
 impl Moment {
@@ -31,7 +33,7 @@ impl Moment {
             trails: Trails::new(&world),
             world,
             series: Vec::new(),
-            halted: false,
+            unrepeatable: false,
         }
     }
 
@@ -108,8 +110,18 @@ impl Moment {
         let result = self.world.advance(target, &mut (limit, &mut recorder));
         self.world.set_interrupt(Interrupt::default());
         self.trails.arrive(&self.world);
-        self.halted = result.is_err();
+        self.unrepeatable = result.is_err() && self.may_follow_contact();
         result
+    }
+
+    fn may_follow_contact(&self) -> bool {
+        let (world, physics) = (&self.world, self.world.physics());
+        let merged = world
+            .merges()
+            .last()
+            .is_some_and(|merge| merge.time == self.time().seconds());
+        let bouncy = physics.walls.is_some() || physics.collisions == Collisions::Elastic;
+        world.last_step() == 0.0 && (merged || bouncy)
     }
 }
 

@@ -10,11 +10,14 @@ use std::time::{Duration, Instant};
 
 use universe_engine::{Error, Interrupt, Time};
 
-use super::travel::{Journey, Purpose};
+use super::travel::{Budget, Journey, Purpose};
 use super::{Capture, Command, Forecast, Loaded, Progress, Simulation, Snapshot};
 
 /// The longest stretch of work without a snapshot, unless one step takes longer.
-const SLICE: Duration = Duration::from_millis(12);
+const SLICE: Budget = Budget {
+    time: Duration::from_millis(12),
+    ..Budget::UNLIMITED
+};
 /// Time goes on at this beat when no frame is drawn.
 const UNWATCHED_BEAT: Duration = Duration::from_millis(250);
 /// How far play may lag behind the wall clock and still catch up, in its seconds.
@@ -123,7 +126,10 @@ impl Player {
         self.news = true;
         match message {
             Message::Command(command) => self.obey(*command),
-            Message::Capture(reply) => drop(reply.send(self.simulation.capture())),
+            Message::Capture(reply) => {
+                self.simulation.finish_if_near();
+                reply.send(self.simulation.capture()).ok();
+            }
             Message::CaptureUnsaved(reply) => {
                 let unsaved = self.simulation.is_unsaved();
                 reply.send(unsaved.then(|| self.simulation.capture())).ok();
@@ -175,19 +181,8 @@ impl Player {
             command,
             Command::Scrub(_) | Command::Cancel | Command::Load(_)
         );
-        if !replaces
-            && self
-                .simulation
-                .journey
-                .as_ref()
-                .is_some_and(|journey| !journey.is_play())
-        {
-            // A short journey ends before the next command, as in a synchronous simulation.
-            let interrupt = std::mem::take(&mut self.simulation.interrupt);
-            if self.simulation.cursor.moment.pairs() < 100_000 {
-                self.work();
-            }
-            self.simulation.interrupt = interrupt;
+        if !(replaces || command.only_looks()) {
+            self.simulation.finish_if_near();
         }
         let keeps_pace = command.only_looks() || matches!(command, Command::Edit { .. });
         if !keeps_pace {
@@ -224,8 +219,7 @@ impl Player {
         let waited = now - pace.measured.0;
         if !waited.is_zero() {
             let covered = (time - pace.measured.1) / rate / waited.as_secs_f64();
-            let behind = lag > MOST_LAG
-                || (simulation.reversed && elapsed > UNWATCHED_BEAT.as_secs_f64() * 1.5);
+            let behind = lag > MOST_LAG || elapsed > LONGEST_GAP;
             simulation
                 .clock
                 .record(waited, if behind { covered.clamp(0.0, 1.0) } else { 1.0 });
@@ -236,12 +230,15 @@ impl Player {
             beat: beat.max(pace.beat),
             measured: (now, time),
         };
-        simulation.set_out(Purpose::Play, pace.goal, None);
+        // Beyond the start nothing is recorded, so that part is played and not replayed unseen.
+        let start = simulation.story.start();
+        let crosses = (time - start) * (pace.goal - start) < 0.0;
+        simulation.set_out(Purpose::Play, if crosses { start } else { pace.goal }, None);
     }
 
     fn work(&mut self) {
         // A breakdown is in the next snapshot.
-        self.simulation.work(Some(SLICE)).ok();
+        self.simulation.work(SLICE).ok();
         self.news = true;
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use universe_engine::{Backend, Balance, Bodies, BodyId, Date, Merge, Physics, Plan, Scene, Time};
 
 use super::trails::Trails;
+use super::travel::Budget;
 use super::{
     DriftPoint, Edition, Forecast, Reference, Series, Simulation, TrailPoint, TrailSettings,
 };
@@ -157,8 +158,9 @@ impl Simulation {
     /// The present moment, with the forecast brought up to date first.
     pub fn snapshot(&mut self) -> Snapshot {
         if let Some(task) = self.forecast_task() {
-            let unlimited = std::time::Duration::from_secs(1 << 30);
-            self.forecast = task.run(&Default::default(), unlimited).map(Arc::new);
+            self.forecast = task
+                .run(&Default::default(), Budget::UNLIMITED.time)
+                .map(Arc::new);
         }
         self.glance()
     }

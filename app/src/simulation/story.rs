@@ -169,7 +169,7 @@ impl Story {
     /// Logs an edit that has just been made at `cursor`, and drops the future.
     pub fn append(&mut self, cursor: &mut Cursor, edit: Edit) {
         let time = cursor.moment.time();
-        let opening = if std::mem::take(&mut cursor.moment.halted) {
+        let opening = if std::mem::take(&mut cursor.moment.unrepeatable) {
             Opening::Whole(Box::new(Mutex::new(cursor.moment.fork())))
         } else {
             Opening::Edit(Box::new(edit))

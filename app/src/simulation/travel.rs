@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use universe_engine::{Deadline, Error, Time};
+use universe_engine::{Deadline, Error, IntegratorKind, Time};
 
 use super::moment::Steps;
 use super::story::{Cursor, Story};
@@ -18,11 +18,28 @@ const CHECKPOINT_PAIRS: usize = 500_000;
 /// Play leaves them this much further apart: a replay fills in those that reverse play needs.
 const PLAY_SPACING: u64 = 16;
 
+/// The most pairs with which a new series is worth a replay.
+const BACKFILL_PAIRS: usize = 20_000;
+
 /// A place in history that undo or redo returns to.
 pub(super) struct Bookmark {
     pub label: String,
     pub story: Story,
     pub time: Time,
+}
+
+/// How much work may be done at once. Whichever part runs out first ends it.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub time: Duration,
+    pub steps: u64,
+}
+
+impl Budget {
+    pub const UNLIMITED: Self = Self {
+        time: Duration::from_secs(1 << 30),
+        steps: u64::MAX,
+    };
 }
 
 /// Why a journey is made.
@@ -100,16 +117,40 @@ impl Simulation {
 
     /// Replays the recent past, so that a series that has just been asked for covers it too.
     pub(super) fn backfill(&mut self) {
-        let reach = 8 * PLAY_SPACING * spacing(&self.cursor);
-        let steps = self.world().steps().saturating_sub(reach);
-        if !self.cursor.moment.halted && self.journey.as_ref().is_none_or(Journey::is_play) {
+        let spacing = PLAY_SPACING * spacing(&self.cursor);
+        let steps = self.world().steps().saturating_sub(8 * spacing);
+        let quick = self.cursor.moment.pairs() <= BACKFILL_PAIRS;
+        if quick
+            && !self.cursor.moment.unrepeatable
+            && self.journey.as_ref().is_none_or(Journey::is_play)
+        {
             self.checkpoints.forget_from(&self.story, steps);
             self.set_out(Purpose::Scrub, self.time(), Some(self.story.clone()));
         }
     }
 
+    /// Ends a journey that the user waits for, if it is a short one. Commands that come together
+    /// then act in turn, and not each in place of the last.
+    pub(super) fn finish_if_near(&mut self) {
+        if self
+            .journey
+            .as_ref()
+            .is_some_and(|journey| !journey.is_play())
+        {
+            let steps = (CHECKPOINT_PAIRS / self.cursor.moment.pairs().max(500)) as u64;
+            let interrupt = std::mem::take(&mut self.interrupt);
+            // A breakdown is in the next snapshot.
+            self.work(Budget {
+                steps,
+                ..Budget::UNLIMITED
+            })
+            .ok();
+            self.interrupt = interrupt;
+        }
+    }
+
     /// Goes on with the journey, for at most `budget`. A breakdown ends it, and pauses.
-    pub(super) fn work(&mut self, budget: Option<Duration>) -> Result<(), Error> {
+    pub(super) fn work(&mut self, budget: Budget) -> Result<(), Error> {
         let Some(mut journey) = self.journey.take() else {
             return Ok(());
         };
@@ -169,38 +210,44 @@ impl Simulation {
     }
 
     /// Returns whether it has arrived.
-    fn travel(&mut self, journey: &mut Journey, budget: Option<Duration>) -> Result<bool, Error> {
-        const FOREVER: Duration = Duration::from_secs(1 << 30);
-        let (began, budget) = (Instant::now(), budget.unwrap_or(FOREVER));
+    fn travel(&mut self, journey: &mut Journey, budget: Budget) -> Result<bool, Error> {
         let story = journey.story.as_ref().unwrap_or(&self.story);
         let sparseness = if journey.is_replay() { 1 } else { PLAY_SPACING };
         let cursor = journey.replay.as_mut().unwrap_or(&mut self.cursor);
         let one_step = matches!(journey.purpose, Purpose::Step);
-        let mut deadline = Deadline::after(budget);
+        let (began, mut deadline) = (Instant::now(), Deadline::after(budget.time));
+        let mut left = if one_step {
+            budget.steps.min(1)
+        } else {
+            budget.steps
+        };
         loop {
-            let stop = story.stop(cursor.chapter, journey.target);
-            let (spacing, before) = (spacing(cursor) * sparseness, cursor.moment.world.steps());
-            let mut steps = Steps(if one_step {
-                1
-            } else {
-                spacing - before % spacing
-            });
-            cursor
-                .moment
-                .advance(stop, &self.interrupt, &mut (&mut steps, &mut deadline))?;
-            if cursor.moment.world.steps() / spacing > before / spacing {
-                self.checkpoints.keep(story, cursor);
-            }
-            while cursor.moment.time() == story.stop(cursor.chapter, journey.target) {
+            let mut stop = story.stop(cursor.chapter, journey.target);
+            while cursor.moment.time() == stop {
                 if cursor.chapter == story.chapter_at(journey.target) {
                     return Ok(true);
                 }
                 story.turn_page(cursor)?;
                 cursor.moment.configure(&self.recording);
+                stop = story.stop(cursor.chapter, journey.target);
             }
-            if one_step || began.elapsed() >= budget {
-                return Ok(one_step);
+            if left == 0 {
+                return Ok(one_step && cursor.moment.time() != journey.from);
             }
+            let (spacing, before) = (spacing(cursor) * sparseness, cursor.moment.world.steps());
+            let mut steps = Steps((spacing - before % spacing).min(left));
+            cursor
+                .moment
+                .advance(stop, &self.interrupt, &mut (&mut steps, &mut deadline))?;
+            let after = cursor.moment.world.steps();
+            if after / spacing > before / spacing {
+                self.checkpoints.keep(story, cursor);
+            }
+            left = if began.elapsed() < budget.time {
+                left.saturating_sub((after - before).max(1))
+            } else {
+                0
+            };
         }
     }
 
@@ -238,5 +285,9 @@ impl Simulation {
 
 /// Steps between the checkpoints of a replay.
 fn spacing(cursor: &Cursor) -> u64 {
-    (CHECKPOINT_PAIRS / cursor.moment.pairs().max(1)).clamp(4, 256) as u64
+    let most = match cursor.moment.world.plan().integrator {
+        IntegratorKind::Gauss => 256,
+        _ => 8192,
+    };
+    (CHECKPOINT_PAIRS / cursor.moment.pairs().max(1)).clamp(4, most) as u64
 }

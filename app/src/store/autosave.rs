@@ -84,7 +84,7 @@ impl Autosave {
     }
 
     /// Takes over work that has been restored with [`Loaded::unsaved`](crate::simulation::Loaded::unsaved).
-    /// Its file goes once this window has written its own.
+    /// Call it once that is loaded. Its file goes once this window has written its own.
     pub fn adopt(&self, recovery: Recovery) {
         self.notes.send(Note::Adopt(recovery)).ok();
     }
@@ -115,7 +115,10 @@ impl Writer {
             };
             match note {
                 Ok(Note::Update(view)) => pending = Some(view),
-                Ok(Note::Adopt(recovery)) => self.adopted.push(recovery),
+                Ok(Note::Adopt(recovery)) => {
+                    self.adopted.push(recovery);
+                    pending.get_or_insert(None);
+                }
                 Err(end) => {
                     let began = Instant::now();
                     match pending.take().map_or(Ok(false), |view| self.update(view)) {

@@ -6,63 +6,24 @@
 
 mod draw;
 mod pace;
+mod record;
+mod settings;
 mod track;
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
-use universe_engine::{Bodies, BodyId, Error, Span, Time, World};
+use universe_engine::{Bodies, BodyId, IntegratorKind, World};
 
 pub use draw::{Reference, TrailPoint};
 use pace::Background;
 pub(super) use pace::pair_rate;
+pub use settings::TrailSettings;
 use track::{Sample, Track};
 
 /// The most samples of all trails together: 19 MB.
 const MOST_SAMPLES: usize = 1 << 18;
-/// The most samples of one body within one step, where a softened pair passes through each other.
-const MOST_IN_A_STEP: f64 = 32.0;
-/// Partners are chosen anew after so many steps.
-const SURVEY_STEPS: u32 = 8;
-
-/// How long trails are, and how finely they are sampled.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct TrailSettings {
-    /// The length, in turns of each body's own orbit.
-    pub turns: f64,
-    /// Seconds that no trail is longer than.
-    pub duration: Option<f64>,
-    /// Samples in one turn. The line through them is smooth from about 12 up.
-    pub density: f64,
-}
-
-impl Default for TrailSettings {
-    fn default() -> Self {
-        Self {
-            turns: 0.9,
-            duration: None,
-            density: 24.0,
-        }
-    }
-}
-
-impl TrailSettings {
-    pub(super) fn check(&self) -> Result<(), Error> {
-        let cause = if !(self.turns > 0.0 && self.turns.is_finite()) {
-            "a trail's length must be a positive number of turns"
-        } else if !self.duration.is_none_or(|duration| duration > 0.0) {
-            "a trail's duration must be positive"
-        } else if !(4.0..=1024.0).contains(&self.density) {
-            "a trail's density must be from 4 to 1024 samples a turn"
-        } else {
-            return Ok(());
-        };
-        Err(Error::Invalid(cause.into()))
-    }
-}
 
 #[derive(Clone, Debug)]
 struct Trail {
@@ -126,7 +87,11 @@ pub(super) struct Trails {
     direction: f64,
     /// How many bodies there were when the trails' indices were found.
     count: usize,
+    /// Partners are chosen anew after so many steps, which are about a third of a turn.
+    survey_steps: u32,
     until_survey: u32,
+    /// No sample is due before this time.
+    due: f64,
     /// The last span may have ended in a bounce.
     touched: bool,
 }
@@ -142,7 +107,7 @@ impl Trails {
     }
 
     pub fn configure(&mut self, world: &World, settings: TrailSettings, followed: &[BodyId]) {
-        self.settings = settings;
+        (self.settings, self.due) = (settings, f64::MIN);
         if self.followed != followed {
             self.followed = followed.into();
             self.enrol(world);
@@ -251,118 +216,12 @@ impl Trails {
             .iter()
             .filter(|trail| trail.index < bodies.sources());
         self.background = Background::of(world, partners.count());
-        (self.count, self.until_survey) = (bodies.len(), 0);
-    }
-
-    /// Takes the samples that fall within `span`.
-    pub fn record(&mut self, span: &Span<'_>) {
-        self.reindex(span.bodies());
-        let (direction, capacity) = (self.direction, self.capacity());
-        let from = span.start().seconds() * direction;
-        let to = (span.start() + span.duration()).seconds() * direction;
-        if std::mem::take(&mut self.touched) {
-            for trail in &mut self.trails {
-                let after = trail.sample(from, span.path(trail.index).at(0.0), direction);
-                trail.turn(after, capacity);
-            }
-        }
-        if self.until_survey == 0 {
-            self.survey(span);
-        }
-        self.until_survey -= 1;
-
-        let angle = TAU / self.settings.density;
-        for place in 0..self.trails.len() {
-            loop {
-                let trail = &self.trails[place];
-                let interval = angle / trail.rate.max(trail.satellite_rate);
-                let time = (trail.last.0 + interval.max((to - from) / MOST_IN_A_STEP)).max(from);
-                if !(time <= to && time > trail.last.0) {
-                    break;
-                }
-                self.take(span, place, time, capacity);
-            }
-        }
-        if span.may_end_in_contact() {
-            self.touched = true;
-            for trail in &mut self.trails {
-                trail.head =
-                    trail.sample(to, span.path(trail.index).at(span.duration()), direction);
-            }
-        }
-    }
-
-    fn take(&mut self, span: &Span<'_>, place: usize, time: f64, capacity: usize) {
-        let seconds = Time::from(time * self.direction) - span.start();
-        let state = |place: usize| span.path(self.trails[place].index).at(seconds);
-        let (own, trail) = (state(place), &self.trails[place]);
-        let mut sample = trail.sample(time, own, self.direction);
-        sample.spare = (sample.turns - trail.kept_turns) * self.settings.density < 0.5;
-        if !sample.spare {
-            self.set_rate(span.bodies(), place, own, trail.partner.map(state));
-        }
-        self.trails[place].push(sample, capacity);
-    }
-
-    fn survey(&mut self, span: &Span<'_>) {
-        let bodies = span.bodies();
-        let states: Vec<_> = self
-            .trails
-            .iter()
-            .map(|trail| span.path(trail.index).at(0.0))
-            .collect();
-        let all = self.trails.iter().zip(&states);
-        let all: Vec<_> = all
-            .map(|(trail, state)| (bodies.gm()[trail.index], state.0))
-            .collect();
-        self.trails
-            .iter_mut()
-            .for_each(|trail| trail.satellite_rate = 0.0);
-        let now = span.start().seconds() * self.direction;
-        for place in 0..all.len() {
-            let partner = pace::partner(&all, place);
-            let trail = &mut self.trails[place];
-            if std::mem::replace(&mut trail.partner, partner) != partner && now > trail.last.0 {
-                // The turns so far were made at the old rate.
-                let sample = trail.sample(now, states[place], self.direction);
-                let capacity = self.capacity();
-                self.trails[place].push(sample, capacity);
-            }
-            self.set_rate(
-                bodies,
-                place,
-                states[place],
-                partner.map(|other| states[other]),
-            );
-        }
-        self.until_survey = SURVEY_STEPS;
-    }
-
-    fn set_rate(
-        &mut self,
-        bodies: &Bodies,
-        place: usize,
-        own: (DVec3, DVec3),
-        other: Option<(DVec3, DVec3)>,
-    ) {
-        let gm = |place: usize| bodies.gm()[self.trails[place].index];
-        let partner = self.trails[place].partner;
-        let rate = match partner.zip(other) {
-            Some((partner, other)) => {
-                pair_rate(gm(place) + gm(partner), own.0 - other.0, own.1 - other.1)
-            }
-            None => self.background.rate(own.1),
-        };
-        let rate = if rate.is_finite() {
-            rate
+        self.survey_steps = if world.plan().integrator == IntegratorKind::Gauss {
+            8
         } else {
-            self.trails[place].rate
+            256
         };
-        if let Some(partner) = partner.filter(|&partner| gm(partner) >= gm(place)) {
-            let fastest = &mut self.trails[partner].satellite_rate;
-            *fastest = fastest.max(rate);
-        }
-        self.trails[place].rate = rate.max(self.background.least);
+        (self.count, self.until_survey) = (bodies.len(), 0);
     }
 
     /// Follows the bodies to their places after a merge.
@@ -381,7 +240,7 @@ impl Trails {
 
     /// Samples for each trail: several times its length, since it may be the frame of a slower body.
     fn capacity(&self) -> usize {
-        let wanted = (4.0 * self.settings.turns * self.settings.density) as usize;
+        let wanted = (5.0 * self.settings.turns * self.settings.density) as usize;
         wanted.clamp(1024, (MOST_SAMPLES / self.trails.len().max(8)).max(1024))
     }
 

@@ -22,7 +22,7 @@ pub(super) struct Sample {
 /// Adds `sample`, keeping at most `capacity`.
 pub(super) fn push(samples: &mut Vec<Sample>, sample: Sample, capacity: usize) {
     if samples.len() >= capacity {
-        let recent = samples[samples.len() - capacity / 3].time;
+        let recent = samples[samples.len() - capacity / 4].time;
         samples.retain(|sample| !sample.spare || sample.time >= recent);
         samples.drain(..samples.len().saturating_sub(capacity * 3 / 4));
     }
