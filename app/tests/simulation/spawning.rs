@@ -1,0 +1,93 @@
+//! Adding bodies.
+
+use universe_engine::DVec3;
+use universe_engine::constants::{AU, DAY, YEAR};
+use universe_sim::simulation::Edit;
+use universe_sim::spawn::{Kind, Place, Spawn};
+
+use crate::{body, id, orbit, start};
+
+#[test]
+fn a_spawn_flag_takes_units_and_names_its_faults() {
+    let spawn: Spawn = "Neutron-Star@1au,-2km,3,0,5km/s,0".parse().unwrap();
+    let place = Place::At {
+        position: DVec3::new(AU, -2e3, 3.0),
+        velocity: DVec3::Y * 5e3,
+    };
+    assert_eq!((spawn.kind, spawn.place), (Kind::NeutronStar, Some(place)));
+    for kind in Kind::ALL {
+        assert_eq!(kind.name().parse(), Ok(Spawn { kind, place: None }));
+    }
+    for (text, hint) in [
+        ("blackhole", "\"black-hole\""),
+        ("sun@1,2", "not 2"),
+        ("sun@1,2,3kg", "kg"),
+        ("", "asteroid"),
+    ] {
+        let error = text.parse::<Spawn>().unwrap_err().to_string();
+        assert!(error.contains(hint), "{error}");
+    }
+}
+
+#[test]
+fn a_second_and_a_third_moon_stay_in_their_orbits() {
+    let mut simulation = start("earth-moon");
+    let place = Place::Orbit {
+        around: id(&simulation, "Earth"),
+        distance: None,
+    };
+    simulation.apply(Edit::spawn(Kind::Moon, place)).unwrap();
+    assert_eq!(
+        simulation.snapshot().added.unwrap().value,
+        id(&simulation, "Moon 2")
+    );
+    simulation.apply(Edit::spawn(Kind::Moon, place)).unwrap();
+    let moons = ["Moon", "Moon 2", "Moon 3"];
+    let first = moons.map(|moon| orbit(&simulation, moon, "Earth").position.length());
+    for _ in 0..200 {
+        simulation.advance(YEAR / 10.0).unwrap();
+        for (moon, first) in moons.into_iter().zip(first) {
+            let ratio = orbit(&simulation, moon, "Earth").position.length() / first;
+            assert!((0.75..1.3).contains(&ratio), "{moon}: {ratio}");
+        }
+    }
+}
+
+#[test]
+fn an_orbit_is_circular_or_is_refused() {
+    let mut simulation = start("cannon");
+    let [earth, ball] = ["Earth", "3 km/s"].map(|name| id(&simulation, name));
+    let mut spawn = |around, distance| {
+        simulation.apply(Edit::spawn(Kind::Moon, Place::Orbit { around, distance }))
+    };
+    assert!(
+        spawn(ball, None)
+            .unwrap_err()
+            .to_string()
+            .contains("no gravity")
+    );
+    assert!(
+        spawn(earth, Some(7e6))
+            .unwrap_err()
+            .to_string()
+            .contains("distance above")
+    );
+    spawn(earth, Some(1e9)).unwrap();
+    simulation.advance(20.0 * DAY).unwrap();
+    assert!((body(&simulation, "Moon").position.length() / 1e9 - 1.0).abs() < 1e-12);
+}
+
+#[test]
+fn duplicates_share_the_orbit_but_not_the_place() {
+    let mut simulation = start("two-body");
+    for name in ["Earth 2", "Earth 3", "Earth 4"] {
+        simulation
+            .apply(Edit::Duplicate(id(&simulation, "Earth")))
+            .unwrap();
+        assert!(
+            (orbit(&simulation, name, "Sun").semi_major_axis() / AU - 1.000_002_61).abs() < 1e-12
+        );
+    }
+    simulation.advance(YEAR).unwrap();
+    assert_eq!(simulation.snapshot().merge_count, 0);
+}
