@@ -167,7 +167,7 @@ fn any_sequence_of_commands_keeps_the_invariants() {
         for turn in 0..60 {
             let command = monkey.command(&plain);
             let context = format!("seed {seed}, turn {turn}: {command:?}");
-            let edition = plain.snapshot().edition;
+            let before = plain.snapshot();
             let pieces = match command {
                 Command::RunFor(seconds) => vec![Command::RunFor(seconds / 4.0); 4],
                 _ => vec![command.clone()],
@@ -184,7 +184,12 @@ fn any_sequence_of_commands_keeps_the_invariants() {
 
             let now = plain.snapshot();
             match command {
-                _ if now.edition == edition => {}
+                Command::Reset | Command::Undo | Command::Redo
+                    if now.timeline != before.timeline =>
+                {
+                    marks.clear()
+                }
+                _ if now.edition == before.edition => {}
                 Command::Edit { .. } => {
                     marks.retain(|(time, _)| now.timeline.start <= *time && *time < now.time)
                 }
