@@ -31,32 +31,33 @@ impl<T: Float> Kernel for Mutual<'_, T> {
         let view = View::<T::Widest<I>>::new(self.field);
         let width = <T::Widest<I>>::WIDTH;
         let mut out = as_lanes(self.acceleration);
-        for block in self.bodies.start / width..self.bodies.end.div_ceil(width) {
+        let Field { count, sources, .. } = *self.field;
+        let blocks = self.bodies.start / width..self.bodies.end.div_ceil(width);
+        for block in blocks.clone() {
             let first = block * width;
-            let sources = self.field.sources;
-            let mut sum = if first < sources {
+            let sum = if first < sources {
                 view.pull::<true>(block, first..sources.min(first + width))
             } else {
                 view.pull::<false>(block, 0..sources)
             };
-            if block > 0 && first < sources {
-                let (mut row, end) = (first, (first + width).min(self.field.count));
-                while row + 4 <= end {
-                    sum += view.exchange::<4>(row, block, &mut out);
-                    row += 4;
-                }
-                if row + 2 <= end {
-                    sum += view.exchange::<2>(row, block, &mut out);
-                    row += 2;
-                }
-                if row < end {
-                    sum += view.exchange::<1>(row, block, &mut out);
-                }
-                if self.field.interrupt.is_raised() {
-                    return;
-                }
-            }
             view.without_padding(sum, block).store(&mut out, block);
+        }
+        for block in blocks.start.max(1)..blocks.end.min(sources.div_ceil(width)) {
+            let (mut row, end) = (block * width, count.min((block + 1) * width));
+            while I::REGISTERS >= 32 && row + 4 <= end {
+                view.exchange::<4>(row, &mut out);
+                row += 4;
+            }
+            while row + 2 <= end {
+                view.exchange::<2>(row, &mut out);
+                row += 2;
+            }
+            if row < end {
+                view.exchange::<1>(row, &mut out);
+            }
+            if self.field.interrupt.is_raised() {
+                return;
+            }
         }
     }
 }
@@ -133,15 +134,10 @@ impl<'a, L: Lanes> View<'a, L> {
         sum
     }
 
-    /// The pairs of `ROWS` bodies from `first` on with the first `blocks` blocks. Adds the pull on
-    /// those blocks to `out`, and returns the pull on the rows, each in its own lane.
+    /// Adds the pairs of `ROWS` bodies from `first` on with every block before their own.
     #[inline(always)]
-    fn exchange<const ROWS: usize>(
-        &self,
-        first: usize,
-        blocks: usize,
-        out: &mut [&mut [L]; 3],
-    ) -> V3<L> {
+    fn exchange<const ROWS: usize>(&self, first: usize, out: &mut [&mut [L]; 3]) {
+        let blocks = first / L::WIDTH;
         let mut rows = [(V3::zero(), L::of(0.0), V3::zero()); ROWS];
         for (k, (position, gm, _)) in rows.iter_mut().enumerate() {
             *position = V3::splat_at(self.position, first + k);
@@ -152,20 +148,20 @@ impl<'a, L: Lanes> View<'a, L> {
         let [x, y, z] = self.position_blocks;
         let positions = [&x[..blocks], &y[..blocks], &z[..blocks]];
         let [x, y, z] = out;
-        let mut out = [&mut x[..blocks], &mut y[..blocks], &mut z[..blocks]];
+        let mut earlier = [&mut x[..blocks], &mut y[..blocks], &mut z[..blocks]];
         for (block, &block_gm) in self.gm_blocks[..blocks].iter().enumerate() {
             let others = V3::at(positions, block);
-            let mut reaction = V3::at([out[0], out[1], out[2]], block);
+            let mut reaction = V3::at([earlier[0], earlier[1], earlier[2]], block);
             for (position, gm, sum) in &mut rows {
                 let d = others - *position;
                 let attraction = self.law.attraction(d);
                 *sum = d.mul_add(attraction * block_gm, *sum);
                 reaction = d.neg_mul_add(attraction * *gm, reaction);
             }
-            reaction.store(&mut out, block);
+            reaction.store(&mut earlier, block);
         }
 
-        let mut pulls = V3::zero();
+        let mut pulls = V3::at([out[0], out[1], out[2]], blocks);
         let mut lanes_away = L::counting() - L::splat(L::Scalar::COUNTING[first % L::WIDTH]);
         for (_, _, sum) in rows {
             pulls += sum
@@ -173,7 +169,7 @@ impl<'a, L: Lanes> View<'a, L> {
                 .where_less(lanes_away * lanes_away, L::of(1.0));
             lanes_away = lanes_away - L::of(1.0);
         }
-        pulls
+        pulls.store(out, blocks);
     }
 
     #[inline(always)]

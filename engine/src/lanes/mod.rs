@@ -109,6 +109,8 @@ pub(crate) trait Kernel {
 
 /// The lane types of one instruction set.
 pub(crate) trait Isa {
+    /// How many vector registers a kernel can count on.
+    const REGISTERS: usize;
     type F64: Lanes<Scalar = f64>;
     type F32: Lanes<Scalar = f32>;
     /// Exactly eight lanes, for the stages of a `gauss` step.

@@ -8,6 +8,7 @@ use super::{Isa, Kernel, Lanes};
 struct Portable;
 
 impl Isa for Portable {
+    const REGISTERS: usize = 16;
     type F64 = f64x4;
     type F32 = f32x8;
     type F64x8 = Twice<f64x4>;

@@ -32,6 +32,7 @@ pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
 struct Avx2;
 
 impl Isa for Avx2 {
+    const REGISTERS: usize = 16;
     type F64 = F64x4;
     type F32 = F32x8;
     type F64x8 = Twice<F64x4>;
@@ -40,6 +41,7 @@ impl Isa for Avx2 {
 struct Avx512;
 
 impl Isa for Avx512 {
+    const REGISTERS: usize = 32;
     type F64 = F64x8;
     type F32 = F32x16;
     type F64x8 = F64x8;
