@@ -1,17 +1,22 @@
 //! The broad phase: which contacts are worth following through a step.
 //!
-//! Each path gets a box. Those of the bodies with mass go into a tree, split at the median of the
-//! longest side, and every body looks itself up in it, for a cost of N log N.
+//! Each body gets a box with room for its next few steps. Those of the bodies with mass go into a
+//! tree, split at the median of the longest side, and every body looks itself up in it, for a cost
+//! of N log N. The pairs that it finds serve until a path leaves its box. They always include every
+//! pair that can touch, so when they were last found has no bearing on the motion.
 
 use std::ops::Range;
 
 use glam::DVec3;
 
 use super::touch::{Partner, Touch};
+use crate::Bodies;
 use crate::integrators::Chord;
 use crate::system::System;
 
 const LEAF_SIZE: usize = 16;
+/// The most steps that a box has room for.
+const MOST_ROOM: f64 = 256.0;
 
 #[derive(Clone, Copy)]
 struct Bounds {
@@ -26,6 +31,10 @@ impl Bounds {
             min: chord.from.min(chord.to) - margin,
             max: chord.from.max(chord.to) + margin,
         }
+    }
+
+    fn holds(&self, other: &Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }
 
     fn meets(&self, other: &Self) -> bool {
@@ -44,6 +53,11 @@ struct Node {
 
 #[derive(Default)]
 pub(super) struct BroadPhase {
+    boxes: Vec<Bounds>,
+    /// Those whose boxes meet, the higher index first.
+    pairs: Vec<[usize; 2]>,
+    /// How many steps a new box has room for.
+    room: f64,
     entries: Vec<(Bounds, usize)>,
     nodes: Vec<Node>,
 }
@@ -81,34 +95,39 @@ impl BroadPhase {
             return;
         }
 
-        let mut near = |body: usize, other: usize| {
-            let reach = radii[body] + radii[other];
-            let both_fixed = bodies.is_fixed(body) && bodies.is_fixed(other);
-            if reach > 0.0 && !both_fixed && may_come_within(&chords[body], &chords[other], reach) {
+        let inside = |(body, held): (usize, &Bounds)| held.holds(&bounds(body));
+        if self.boxes.len() != bodies.len() || !self.boxes.iter().enumerate().all(inside) {
+            self.find_pairs(bodies, chords);
+        }
+        for &[body, other] in &self.pairs {
+            if may_come_within(&chords[body], &chords[other], radii[body] + radii[other]) {
                 visit(Touch {
                     body,
                     partner: Partner::Body(other),
                 });
             }
-        };
+        }
+    }
+
+    fn find_pairs(&mut self, bodies: &Bodies, chords: &[Chord]) {
+        let radii = bodies.radii();
+        self.boxes.clear();
+        self.boxes
+            .extend(chords.iter().zip(radii).map(|(chord, radius)| {
+                let stride = (chord.to - chord.from).abs().max_element() + chord.bulge;
+                Bounds::around(chord, radius + self.room * stride)
+            }));
         self.entries.clear();
         self.entries
-            .extend((0..bodies.massive()).map(|body| (bounds(body), body)));
-        if self.entries.len() <= 2 * LEAF_SIZE {
-            for body in 1..bodies.len() {
-                let own = bounds(body);
-                for (theirs, other) in self.entries.iter().take(body) {
-                    if own.meets(theirs) {
-                        near(body, *other);
-                    }
-                }
-            }
-            return;
-        }
+            .extend(self.boxes.iter().copied().zip(0..bodies.massive()));
         self.nodes.clear();
-        self.split(0..self.entries.len());
+        if !self.entries.is_empty() {
+            self.split(0..self.entries.len());
+        }
+
+        self.pairs.clear();
         // In the tree's order, one search walks much the same nodes as the last.
-        let massless = (bodies.massive()..bodies.len()).map(|body| (bounds(body), body));
+        let massless = self.boxes.iter().copied().zip(0..).skip(bodies.massive());
         for (own, body) in self.entries.iter().copied().chain(massless) {
             let mut at = 0;
             while let Some(node) = self.nodes.get(at) {
@@ -116,13 +135,24 @@ impl BroadPhase {
                     at = node.skip;
                     continue;
                 }
-                for (theirs, other) in &self.entries[node.entries.clone()] {
-                    if own.meets(theirs) && *other < body {
-                        near(body, *other);
+                for &(theirs, other) in &self.entries[node.entries.clone()] {
+                    if other < body
+                        && own.meets(&theirs)
+                        && radii[body] + radii[other] > 0.0
+                        && !(bodies.is_fixed(body) && bodies.is_fixed(other))
+                    {
+                        self.pairs.push([body, other]);
                     }
                 }
                 at += 1;
             }
+        }
+
+        // Larger boxes last longer, and hold more pairs to look at in every step.
+        if self.pairs.len() > 2 * bodies.len() {
+            self.room = (0.5 * self.room).floor();
+        } else if self.pairs.len() <= bodies.len() / 4 {
+            self.room = (2.0 * self.room).clamp(1.0, MOST_ROOM);
         }
     }
 
