@@ -1,5 +1,6 @@
 //! The built program, driven as a user drives it. One test binary keeps linking short.
 
+mod presets;
 mod run;
 
 use std::process::{Command, Output};
