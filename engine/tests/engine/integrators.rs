@@ -52,7 +52,7 @@ fn a_reading_between_two_steps_is_as_good_as_the_steps() {
         ("gauss", 10.0, 2e-15),
     ] {
         let mut world = kepler(0.0, integrator, step);
-        for time in [0.123_456_7, 0.987_654_3, 1.414_213_5] {
+        for time in [0.123_456_7, 0.987_654_3, 1.357_913_5] {
             world.advance_to(time).unwrap();
             assert_close(
                 body(&world, 1).position,

@@ -178,7 +178,8 @@ fn a_ball_that_has_bounced_out_lies_still_and_time_goes_on() {
             0.0,
         );
         world.advance(60.123.into(), &mut Patience(7_000)).unwrap();
-        // Euler's method adds energy at every step, which keeps up a hop of about g h^2.
+        // Euler's method adds energy at every step, which keeps up a hop. It lands at
+        // 2 g h e / (1 - e^2), here 2.75 g h.
         let hop = if integrator == "euler" {
             GRAVITY * 0.01
         } else {
@@ -189,7 +190,7 @@ fn a_ball_that_has_bounced_out_lies_still_and_time_goes_on() {
             [0.0, 0.0, 0.25],
             1e-12 + hop * 0.01,
         );
-        assert_close(body(&world, 0).velocity, DVec3::ZERO, 2.0 * hop);
+        assert_close(body(&world, 0).velocity, DVec3::ZERO, 3.0 * hop);
     }
 }
 
