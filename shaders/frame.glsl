@@ -16,6 +16,8 @@ layout(set = 0, binding = 0, std140) uniform Frame {
     vec2 size;     // pixels
     float focal;   // pixels
     float inverse_near;
+    vec2 center; // the pixel that lies straight ahead
+    vec2 padding;
 
     float pixel_scale;
     float exposure;
@@ -54,11 +56,11 @@ vec3 to_view(vec3 camera_relative) {
 
 // Pixels count from the top left corner, as gl_FragCoord does.
 vec2 to_pixel(vec3 view) {
-    return view.xy / view.z * frame.focal + 0.5 * frame.size;
+    return view.xy / view.z * frame.focal + frame.center;
 }
 
 vec3 ray_through(vec2 pixel) {
-    return vec3((pixel - 0.5 * frame.size) / frame.focal, 1.0);
+    return vec3((pixel - frame.center) / frame.focal, 1.0);
 }
 
 vec4 to_clip(vec2 pixel, float depth) {

@@ -28,5 +28,6 @@ void main() {
 
     view = frame.grid_center / frame.grid_extent + mat3(frame.rotation) * vec3(place, -frame.grid_depth * surface.z);
     // Dividing a clip position by the extent changes nothing, and keeps the clipper's numbers small.
-    gl_Position = vec4(view.xy * 2.0 * frame.focal / frame.size, 1.0 / frame.grid_extent, view.z);
+    vec2 clip = 2.0 * (view.xy * frame.focal + view.z * frame.center) / frame.size - view.z;
+    gl_Position = vec4(clip, 1.0 / frame.grid_extent, view.z);
 }

@@ -25,7 +25,7 @@ vec2 heading(vec3 a, vec3 b) {
 
 // How far inside each side of the view a point is, with the sides `margin` pixels off screen.
 vec4 side_clearance(vec3 view, float margin) {
-    vec2 limit = view.z * (0.5 * frame.size + margin) / frame.focal;
+    vec2 limit = view.z * (max(frame.center, frame.size - frame.center) + margin) / frame.focal;
     return vec4(limit - view.xy, limit + view.xy);
 }
 

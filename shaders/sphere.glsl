@@ -27,7 +27,7 @@ vec4 bounding_corner(Cone cone, int vertex) {
         pixel = clamp(to_pixel(vec3(tangent, 1.0)) + 4.0 * corner(vertex) - 2.0, vec2(0.0), frame.size);
     } else if (s < 1.0) {
         // The outline is open, so it takes the whole screen unless it misses the field of view.
-        float half_diagonal = atan(0.5 * length(frame.size) / frame.focal);
+        float half_diagonal = atan(length(max(frame.center, frame.size - frame.center)) / frame.focal);
         if (acos(clamp(a.z, -1.0, 1.0)) > asin(s) + half_diagonal + 0.02) return CULLED;
     }
     return to_clip(pixel, 0.0);

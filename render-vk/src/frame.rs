@@ -65,6 +65,9 @@ pub struct Camera {
     /// Pixels per point: the window's scale factor, or a picture's supersampling. It multiplies
     /// line widths, the least radius of a sphere and the size of the background stars.
     pub pixel_scale: f32,
+    /// How far right of and below the middle of the picture `forward` appears, in pixels. It
+    /// centres the subject in what an overlay leaves free.
+    pub shift: Vec2,
 }
 
 impl Default for Camera {
@@ -82,6 +85,7 @@ impl Camera {
             fov_y: 45f32.to_radians(),
             near,
             pixel_scale: 1.0,
+            shift: Vec2::ZERO,
         }
     }
 
@@ -89,8 +93,20 @@ impl Camera {
     /// corner. `None` if it is behind the camera.
     pub fn project(&self, point: Vec3, size: [u32; 2]) -> Option<Vec2> {
         let view = self.rotation() * point;
-        let center = 0.5 * Vec2::new(size[0] as f32, size[1] as f32);
+        let center = self.center(size);
         (view.z > 0.0).then(|| center + view.truncate() / view.z * self.focal_length(size[1]))
+    }
+
+    /// The direction that appears at `pixel` in a picture of `size`: the inverse of
+    /// [`Self::project`], of unit length.
+    pub fn ray(&self, pixel: Vec2, size: [u32; 2]) -> Vec3 {
+        let across = (pixel - self.center(size)) / self.focal_length(size[1]);
+        self.rotation().transpose() * across.extend(1.0).normalize()
+    }
+
+    /// The pixel that lies straight ahead.
+    pub(crate) fn center(&self, size: [u32; 2]) -> Vec2 {
+        0.5 * Vec2::new(size[0] as f32, size[1] as f32) + self.shift
     }
 
     /// The pixels spanned by one unit of length at unit distance, in a picture this high.

@@ -15,6 +15,8 @@ pub(crate) struct Uniforms {
     size: Vec2,
     focal: f32,
     inverse_near: f32,
+    center: Vec2,
+    padding: Vec2,
 
     pixel_scale: f32,
     exposure: f32,
@@ -58,6 +60,7 @@ impl Uniforms {
             size: Vec2::new(size[0] as f32, size[1] as f32),
             focal: camera.focal_length(size[1]),
             inverse_near: camera.near.max(1e-30).recip(),
+            center: camera.center(size),
             pixel_scale: camera.pixel_scale.max(0.01),
             exposure: settings.post.exposure,
             bloom_threshold: settings.post.bloom_threshold,
