@@ -2,11 +2,19 @@
 //! renderer.
 
 pub mod cli;
+pub mod command;
 pub mod files;
+pub mod overlay;
+pub mod panels;
+pub mod picture;
 pub mod presets;
 pub mod run;
+pub mod screen;
+pub mod session;
 pub mod simulation;
 pub mod spawn;
 pub mod store;
+pub mod view;
+pub mod window;
 
 pub use cli::main;

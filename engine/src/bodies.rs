@@ -17,6 +17,13 @@ use crate::{Error, constants};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(pub(crate) u64);
 
+impl BodyId {
+    /// How many bodies were added before it.
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
 /// One body, as it is added, read or edited.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Body {

@@ -32,7 +32,7 @@ impl Default for Settings {
             multisample: true,
             starfield: true,
             star_brightness: 0.75,
-            ambient: 0.05,
+            ambient: 0.11,
             min_radius: 1.75,
             halo: 1.0,
             post: PostSettings::default(),

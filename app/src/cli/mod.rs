@@ -3,6 +3,7 @@
 //! Results go to standard output, and progress and messages to standard error. The exit status is
 //! 0, 1 for a failed run or a bad file, and 2 for bad usage.
 
+mod draw;
 mod setup;
 
 use std::io::{self, Write};
@@ -25,6 +26,8 @@ pub use setup::Setup;
 struct Arguments {
     #[command(subcommand)]
     task: Option<Task>,
+    #[command(flatten)]
+    draw: draw::Draw,
 }
 
 #[derive(Subcommand)]
@@ -38,12 +41,25 @@ enum Task {
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    // RUST_LOG shows more. Other crates' warnings are nothing that a user can act on.
+    let ours = env_logger::Env::default().default_filter_or("universe=warn");
+    env_logger::Builder::from_env(ours)
+        .format_target(false)
+        .init();
     let result = match arguments.task {
         Some(Task::Run(options)) => {
             options.check().unwrap_or_else(|usage| usage.exit());
             options.run()
         }
-        Some(Task::Scenes) | None => list_scenes(),
+        Some(Task::Scenes) => list_scenes(),
+        None => {
+            arguments
+                .draw
+                .setup
+                .check()
+                .unwrap_or_else(|usage| usage.exit());
+            arguments.draw.run()
+        }
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

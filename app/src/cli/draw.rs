@@ -1,0 +1,166 @@
+//! The flags of whatever draws, and the way from them to a window or a picture.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use universe_engine::quantity::{Angle, Duration, Length};
+use universe_render_vk::Renderer;
+
+use super::Setup;
+use crate::command::Command;
+use crate::files::Output;
+use crate::screen::{self, Screen};
+use crate::session::Session;
+use crate::view::{Focus, Pose};
+use crate::{picture, presets, simulation, window};
+
+const CAMERA: &str = "Camera (each overrides the scene)";
+const DRAWING: &str = "Drawing";
+/// Of a picture, in pixels.
+const SIZE: [u32; 2] = [1280, 720];
+
+/// What to draw, and how.
+#[derive(Args, Debug)]
+pub struct Draw {
+    /// A preset's name, or a scene file
+    #[arg(long, default_value = presets::PRESETS[0].name)]
+    scene: PathBuf,
+    /// Write one picture instead of opening the window. It needs no display
+    #[arg(long, value_name = "FILE.png", value_parser = png_path)]
+    screenshot: Option<PathBuf>,
+    /// First run this much simulated time, which fills the trails
+    #[arg(long, value_name = "DURATION", allow_hyphen_values = true, value_parser = settling)]
+    settle: Option<f64>,
+    /// Then advance N sixtieths of a second at the scene's time scale
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    frame: u32,
+
+    /// In pixels for a picture [default: 1280], in points for the window
+    #[arg(long, help_heading = DRAWING, value_parser = clap::value_parser!(u32).range(1..))]
+    width: Option<u32>,
+    /// In pixels for a picture [default: 720], in points for the window
+    #[arg(long, help_heading = DRAWING, value_parser = clap::value_parser!(u32).range(1..))]
+    height: Option<u32>,
+    /// Leave out the menu bar and the panels
+    #[arg(long, help_heading = DRAWING)]
+    no_ui: bool,
+    /// Leave out bloom, vignette and dither
+    #[arg(long, help_heading = DRAWING)]
+    no_post: bool,
+    /// Leave out the background stars
+    #[arg(long, help_heading = DRAWING)]
+    no_stars: bool,
+    /// Run under the Vulkan validation layer, and fail on any warning or error
+    #[arg(long, help_heading = DRAWING)]
+    validate: bool,
+
+    /// The body to follow and close in on, or barycentre, or origin
+    #[arg(long, value_name = "NAME", help_heading = CAMERA)]
+    focus: Option<String>,
+    /// From the camera to the centre of what it follows
+    #[arg(long, value_name = "LENGTH", help_heading = CAMERA, allow_hyphen_values = true, value_parser = distance)]
+    distance: Option<f64>,
+    /// The camera's height above the xy plane, from -90 to 90 degrees
+    #[arg(long, value_name = "ANGLE", help_heading = CAMERA, allow_hyphen_values = true, value_parser = pitch)]
+    pitch: Option<f64>,
+    /// The camera's angle round z. At 0, x is to the right
+    #[arg(long, value_name = "ANGLE", help_heading = CAMERA, allow_hyphen_values = true)]
+    yaw: Option<Angle>,
+
+    #[command(flatten, next_help_heading = None)]
+    pub setup: Setup,
+}
+
+impl Draw {
+    /// Opens the window, or writes the picture.
+    pub fn run(&self) -> Result<()> {
+        self.setup.start_threads()?;
+        let size = match (self.width, self.height) {
+            (None, None) => None,
+            (width, height) => Some([width.unwrap_or(SIZE[0]), height.unwrap_or(SIZE[1])]),
+        };
+        screen::validated(self.validate, |options| {
+            let Some(path) = &self.screenshot else {
+                return window::run(size, options, |wake| self.session()?.threaded(wake));
+            };
+            let output = Output::create(path)?;
+            // Before the session, whose settling may be long.
+            let mut screen = Screen::new(Renderer::offscreen(size.unwrap_or(SIZE), options)?);
+            screen.overlay.visible = !self.no_ui;
+            picture::take(&mut screen, &mut self.session()?, output)
+        })
+    }
+
+    /// The scene with every flag applied, at the moment that they ask for.
+    fn session(&self) -> Result<Session> {
+        let (scene, world) = self.setup.load(&self.scene)?;
+        let mut session = Session::new(&self.scene, scene, world)?;
+        session.adjust_defaults(|settings| {
+            settings.post.enabled &= !self.no_post;
+            settings.starfield &= !self.no_stars;
+        });
+        if self.no_ui {
+            session.apply(Command::TogglePanels)?;
+        }
+        session.apply(Command::GlideTo(self.pose(&session)?))?;
+        session.finish_moving();
+        if let Some(seconds) = self.settle {
+            session
+                .apply(simulation::Command::RunFor(seconds))
+                .context("--settle")?;
+        }
+        if self.frame > 0 {
+            session
+                .play_for(f64::from(self.frame) / 60.0)
+                .context("--frame")?;
+        }
+        Ok(session)
+    }
+
+    fn pose(&self, session: &Session) -> Result<Pose> {
+        let mut pose = session.view().camera.pose();
+        if let Some(name) = &self.focus {
+            let bodies = &session.snapshot().bodies;
+            let focus = Focus::named(name, bodies).context("--focus")?;
+            if focus != pose.focus {
+                pose = pose.closing_in_on(focus, bodies);
+            }
+        }
+        Ok(Pose {
+            distance: self.distance.unwrap_or(pose.distance),
+            pitch: self.pitch.unwrap_or(pose.pitch),
+            yaw: self.yaw.map_or(pose.yaw, f64::from),
+            ..pose
+        })
+    }
+}
+
+fn png_path(text: &str) -> Result<PathBuf> {
+    ensure!(
+        text.to_lowercase().ends_with(".png"),
+        "a picture is a PNG; end its name in .png"
+    );
+    Ok(text.into())
+}
+
+fn settling(text: &str) -> Result<f64> {
+    let Duration(seconds) = text.parse()?;
+    ensure!(seconds >= 0.0, "cannot be negative");
+    Ok(seconds)
+}
+
+fn distance(text: &str) -> Result<f64> {
+    let Length(metres) = text.parse()?;
+    ensure!(metres > 0.0, "must be positive");
+    Ok(metres)
+}
+
+fn pitch(text: &str) -> Result<f64> {
+    let Angle(radians) = text.parse()?;
+    ensure!(
+        radians.abs() <= std::f64::consts::FRAC_PI_2,
+        "must be from -90 to 90 degrees"
+    );
+    Ok(radians)
+}

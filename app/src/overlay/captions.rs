@@ -1,0 +1,125 @@
+//! The words that stand over the scene itself: what the camera is doing and what is exaggerated at
+//! the bottom, and messages, notices and progress at the top.
+
+use glam::Vec2;
+use imgui::StyleVar;
+use universe_engine::units::Dimension;
+
+use super::{Form, pinned, theme};
+use crate::command::Command;
+use crate::simulation;
+use crate::view::{Focus, Lens, Mode};
+
+/// The width at which a message wraps, in ems.
+const MESSAGE_WIDTH: f32 = 34.0;
+
+pub(super) fn draw(form: &mut Form, lens: &Lens) {
+    if form.session.interface().panels {
+        footer(form, lens);
+    }
+    messages(form, lens);
+}
+
+fn footer(form: &Form, lens: &Lens) {
+    let (view, bodies) = (form.session.view(), &form.session.snapshot().bodies);
+    let camera = &view.camera;
+    let focus = match camera.pose().focus {
+        Focus::Barycentre => "the barycentre".into(),
+        Focus::Origin => "a fixed point".into(),
+        body => body.name(bodies),
+    };
+    let place = match camera.mode {
+        Mode::Fly => format!("Flying at {}/s", Dimension::Length.show(camera.speed())),
+        Mode::Orbit if camera.altitude() < 0.5 * camera.distance() => {
+            format!(
+                "{} above {focus}",
+                Dimension::Length.show(camera.altitude())
+            )
+        }
+        Mode::Orbit => format!("{} from {focus}", Dimension::Length.show(camera.distance())),
+    };
+    let enlarged = view.look.sizes.enlarges(bodies, lens);
+    let caveats = [
+        (enlarged, "Sizes are exaggerated."),
+        (view.look.grid.show, "The grid is a visualisation."),
+    ];
+    let caveats: Vec<&str> = caveats
+        .iter()
+        .filter(|(holds, _)| *holds)
+        .map(|&(_, text)| text)
+        .collect();
+    let caveats = caveats.join(" ");
+
+    let (ui, em) = (form.ui, form.em());
+    let [min, max] = lens.viewport.free;
+    let (left, right, y) = (min.x + 0.8 * em, max.x - 0.8 * em, max.y - 1.6 * em);
+    let caveats_x = right - ui.calc_text_size(&caveats)[0];
+    let stacked = caveats_x < left + ui.calc_text_size(&place)[0] + em;
+    let lines = if stacked {
+        [([left, y - 1.2 * em], &place), ([left, y], &caveats)]
+    } else {
+        [([left, y], &place), ([caveats_x, y], &caveats)]
+    };
+    let list = ui.get_background_draw_list();
+    for (at, text) in lines {
+        let at = Vec2::from(at).round();
+        list.add_text((at + 1.0).to_array(), [0.0, 0.0, 0.0, 0.8], text);
+        list.add_text(at.to_array(), theme::MUTED, text);
+    }
+}
+
+fn messages(form: &mut Form, lens: &Lens) {
+    let (ui, em, session) = (form.ui, form.em(), form.session);
+    let snapshot = session.snapshot();
+    let said = session.messages().map(|message| {
+        (
+            if message.is_error {
+                theme::ERROR
+            } else {
+                theme::GOOD
+            },
+            &message.text,
+        )
+    });
+    let notices = snapshot
+        .notices
+        .iter()
+        .filter(|_| session.interface().panels);
+    let lines: Vec<_> = notices
+        .map(|notice| (theme::WARNING, notice))
+        .chain(said)
+        .collect();
+    if lines.is_empty() && snapshot.progress.is_none() {
+        return;
+    }
+    let [min, max] = lens.viewport.free;
+    let _shape = [
+        StyleVar::WindowRounding(0.35 * em),
+        StyleVar::WindowBorderSize(1.0),
+    ]
+    .map(|shape| ui.push_style_var(shape));
+    // Low enough to clear the tabs of a folded dock.
+    let top = Vec2::new(0.5 * (min.x + max.x), min.y + 2.4 * em).round();
+    let Some(_window) = pinned(form, "messages", top, [0.5, 0.0])
+        .always_auto_resize(true)
+        .begin()
+    else {
+        return;
+    };
+    let _wrap =
+        ui.push_text_wrap_pos_with_pos((MESSAGE_WIDTH * em).min(max.x - min.x - 2.0 * em).max(em));
+    for (color, text) in lines {
+        ui.text_colored(color, text);
+    }
+    if let Some(progress) = snapshot.progress {
+        let bar = imgui::ProgressBar::new(progress.fraction.unwrap_or(0.0) as f32);
+        bar.size([12.0 * em, 0.0])
+            .overlay_text(progress.label)
+            .build(ui);
+        ui.same_line();
+        form.buttons([simulation::Command::Cancel.into()]);
+    }
+    if ui.is_window_hovered() && ui.is_mouse_clicked(imgui::MouseButton::Left) {
+        form.send(Command::DismissMessages);
+    }
+}

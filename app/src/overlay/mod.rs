@@ -1,0 +1,123 @@
+//! Everything that Dear ImGui draws over the finished scene, and the input that it reads.
+//!
+//! The overlay changes nothing itself. It reads the session and sends it commands, which are
+//! applied before the same frame's scene is drawn.
+
+mod captions;
+mod clipboard;
+mod controls;
+mod docks;
+mod menu_bar;
+mod plot;
+pub mod theme;
+mod widgets;
+
+use glam::Vec2;
+use imgui::{DrawData, FontId, Ui};
+
+use crate::panels::{self, Panel};
+use crate::session::Session;
+use crate::view::{Lens, Viewport};
+pub use docks::pinned;
+pub use plot::Plot;
+pub use widgets::{Change, Form};
+
+/// The range of heights of a line of text, in pixels. The atlas grows as its square.
+const EMS: (f32, f32) = (8.0, 96.0);
+
+/// ImGui, and the panels that it draws.
+pub struct Overlay {
+    /// Feed it input through its `io`, in physical pixels.
+    pub imgui: imgui::Context,
+    /// If false, the picture is the scene alone, though input is still read.
+    pub visible: bool,
+    /// For the menu bar. A picture has none, so that it repeats.
+    pub frame_rate: Option<f64>,
+    panels: Vec<Box<dyn Panel>>,
+    /// The height of a line of text, and the font for headings.
+    fonts: Option<(f32, FontId)>,
+    draft: String,
+}
+
+impl Overlay {
+    /// An overlay that reads and writes no file.
+    ///
+    /// # Panics
+    /// If the process already has one.
+    pub(crate) fn new() -> Self {
+        let mut imgui = imgui::Context::create();
+        imgui.set_ini_filename(None);
+        imgui.set_clipboard_backend(clipboard::Clipboard::default());
+        // A blinking caret would need frames while nothing else does.
+        imgui.io_mut().config_input_text_cursor_blink = false;
+        // imgui 0.12 makes a slice of a null pointer if its queue of typed characters is read
+        // before it has ever held one.
+        imgui.io_mut().add_input_character(' ');
+        Self {
+            imgui,
+            visible: true,
+            frame_rate: None,
+            panels: panels::all(),
+            fonts: None,
+            draft: String::new(),
+        }
+    }
+
+    /// Fits the fonts and the style to `scale`. Returns whether the atlas must be uploaded again.
+    pub(crate) fn fit_fonts(&mut self, scale: f32) -> bool {
+        let em = (theme::EM * scale).round().max(EMS.0).min(EMS.1);
+        let stale = self.fonts.is_none_or(|(built, _)| built != em);
+        if stale {
+            self.fonts = Some((em, theme::apply(&mut self.imgui, em)));
+        }
+        stale
+    }
+
+    /// Runs one frame, and applies what the user asked for in it. Returns the projection for the
+    /// part of `viewport` that is left free, and what to draw over the scene.
+    /// `finished` sees the frame last, as a window must to set its pointer's shape.
+    pub(crate) fn run(
+        &mut self,
+        session: &mut Session,
+        mut viewport: Viewport,
+        finished: impl FnOnce(&Ui),
+    ) -> (Lens, Option<&DrawData>) {
+        let Some((_, strong)) = self.fonts else {
+            return (session.view().lens(viewport), None);
+        };
+        self.imgui.io_mut().display_size = viewport.free[1].to_array();
+        let ui = &*self.imgui.new_frame();
+        let draft = &mut self.draft;
+        let mut pass = |draw: &mut dyn FnMut(&mut Form)| {
+            let mut commands = Vec::new();
+            draw(&mut Form {
+                ui,
+                session,
+                strong,
+                commands: &mut commands,
+                draft,
+            });
+            for command in commands {
+                session.send(command);
+            }
+        };
+
+        pass(&mut |form| {
+            if self.visible && form.session.interface().panels {
+                let top = menu_bar::draw(form, &self.panels, self.frame_rate);
+                let area = [Vec2::new(0.0, top), viewport.free[1]];
+                viewport.free = docks::draw(form, &mut self.panels, area);
+            }
+            controls::keys(form);
+            controls::pointer(form, &form.session.view().lens(viewport));
+        });
+        // Whatever is tied to a place in the scene waits for the camera to have moved.
+        pass(&mut |form| {
+            let lens = form.session.view().lens(viewport);
+            captions::draw(form, &lens);
+        });
+        finished(ui);
+        let data = self.imgui.render();
+        (session.view().lens(viewport), self.visible.then_some(data))
+    }
+}

@@ -1,0 +1,188 @@
+//! The passing of time, the methods, and the laws.
+
+use universe_engine::constants::{DAY, YEAR};
+use universe_engine::quantity::{Duration, Length};
+use universe_engine::units::Dimension;
+use universe_engine::{Collisions, IntegratorKind, Physics, Softening, SolverKind};
+
+use super::Panel;
+use crate::command::Command;
+use crate::overlay::{Change, Form, theme};
+use crate::session::Side;
+use crate::simulation::{self, Edit};
+
+const TIME_SCALES: [(&str, f64); 8] = [
+    ("Real time", 1.0),
+    ("1 min/s", 60.0),
+    ("1 h/s", 3600.0),
+    ("1 d/s", DAY),
+    ("30 d/s", 30.0 * DAY),
+    ("1 yr/s", YEAR),
+    ("10 yr/s", 10.0 * YEAR),
+    ("100 yr/s", 100.0 * YEAR),
+];
+
+pub(super) struct Simulation;
+
+impl Panel for Simulation {
+    fn title(&self) -> &'static str {
+        "Simulation"
+    }
+
+    fn side(&self) -> Side {
+        Side::Right
+    }
+
+    fn draw(&mut self, form: &mut Form) {
+        let before = &form.session.snapshot().physics;
+        let mut physics = before.clone();
+        time(form);
+        methods(form, &mut physics);
+        laws(form, &mut physics);
+        if physics != *before {
+            form.send(Edit::Physics(physics));
+        }
+    }
+}
+
+fn time(form: &mut Form) {
+    let (ui, snapshot) = (form.ui, form.session.snapshot());
+    // One width for both words, so that the other buttons stay under the pointer.
+    let label = simulation::Command::Pause(!snapshot.paused);
+    let pressed = ui.button_with_size(
+        Command::from(label).about().label,
+        [form.button_width("Pause") + form.em(), 0.0],
+    );
+    form.offer(pressed, Command::TogglePause);
+    ui.same_line();
+    form.buttons([
+        simulation::Command::Step.into(),
+        simulation::Command::Reset.into(),
+    ]);
+
+    form.heading("Time scale");
+    let tip = "Simulated time for each second, such as 30 d/s or 1000x. A higher one takes more steps, never longer ones, so it costs no accuracy.";
+    let mut asked = form.quantity("Asked", tip, Dimension::TimeScale, snapshot.time_scale);
+    let color = if snapshot.slow.is_some() {
+        theme::WARNING
+    } else {
+        theme::TEXT
+    };
+    let achieved = if snapshot.paused {
+        "paused".into()
+    } else {
+        Dimension::TimeScale.show(snapshot.achieved)
+    };
+    form.value(
+        "Achieved",
+        "When the machine cannot keep up, time runs slower.",
+        color,
+        &achieved,
+    );
+
+    form.buttons([Command::Slower, Command::Faster]);
+    let own = ("Scene's own", form.session.playback().time_scale);
+    for (label, scale) in [own].into_iter().chain(TIME_SCALES) {
+        form.beside(form.button_width(label));
+        if form.toggle(label, scale == snapshot.time_scale) {
+            asked = Some(scale);
+        }
+    }
+    if let Some(why) = &snapshot.slow {
+        form.text(theme::WARNING, why);
+    }
+    if let Some(scale) = asked {
+        form.send(simulation::Command::TimeScale(scale));
+    }
+}
+
+fn methods(form: &mut Form, physics: &mut Physics) {
+    let snapshot = form.session.snapshot();
+    let plan = snapshot.plan;
+    form.heading("Method");
+
+    let tip = "How time is stepped. gauss adapts its step and is accurate to rounding error. The others take a fixed step: verlet's error stays bounded, rk4's grows slowly, and euler gains energy on every orbit.";
+    let choices = IntegratorKind::ALL.iter().map(|&kind| (kind, kind.name()));
+    form.choice("Integrator", tip, physics.integrator.name(), choices)
+        .set(&mut physics.integrator);
+
+    let tip = "How the pull of all bodies is summed. direct takes every pair; direct-f32 does so over twice as fast, to about six digits.";
+    let choices = SolverKind::ALL.iter().map(|&kind| (kind, kind.name()));
+    form.choice("Solver", tip, physics.solver.name(), choices)
+        .set(&mut physics.solver);
+
+    let tip = "The fixed step, or the longest that gauss may take. Type auto to have it chosen from the scene.";
+    let shown = physics.step.map_or("auto".into(), |step| step.to_string());
+    form.field("Step", tip, &shown, |text| match text {
+        "" | "auto" => Ok(None),
+        _ => text.parse().map(Some),
+    })
+    .set(&mut physics.step);
+
+    let steps = match plan
+        .step
+        .filter(|_| plan.integrator != IntegratorKind::Gauss)
+    {
+        Some(step) => format!("steps of {}", Duration(step)),
+        None => "adaptive steps".into(),
+    };
+    form.note(format!(
+        "In use: {} and {}, with {steps}.",
+        plan.integrator, plan.solver
+    ));
+}
+
+fn laws(form: &mut Form, physics: &mut Physics) {
+    form.heading("Laws");
+    let tip = "What bodies do when their real surfaces touch: become one, bounce, or pass through each other.";
+    let choices = Collisions::ALL.iter().map(|&kind| (kind, kind.name()));
+    form.choice("Collisions", tip, physics.collisions.name(), choices)
+        .set(&mut physics.collisions);
+    if physics.collisions == Collisions::Elastic {
+        let tip = "The share of their closing speed with which two bodies part, from 0 to 1.";
+        form.number("Restitution", tip, physics.restitution)
+            .set(&mut physics.restitution);
+    }
+    softening(form, &mut physics.softening);
+
+    let tip = "Einstein's first correction to Newton. It turns Mercury's orbit by 43 arcseconds a century.";
+    form.check("Relativity", tip, physics.relativity > 0.0)
+        .map(f64::from)
+        .set(&mut physics.relativity);
+    if physics.relativity > 0.0 {
+        let tip = "A factor on that correction. 1 is nature; more makes it visible.";
+        form.number("Strength", tip, physics.relativity)
+            .set(&mut physics.relativity);
+    }
+    let tip = "The extra pull of an equatorial bulge, for the bodies that give one.";
+    form.check("Flattening (J₂)", tip, physics.j2)
+        .set(&mut physics.j2);
+}
+
+fn softening(form: &mut Form, softening: &mut Softening) {
+    let length = match *softening {
+        // Small beside what is on screen, as a start.
+        Softening::None => Length(1e-3 * form.session.view().camera.distance()),
+        Softening::Plummer(length) | Softening::MinDistance(length) => length,
+    };
+    let laws = |length| {
+        [
+            (Softening::None, "none"),
+            (Softening::Plummer(length), "Plummer"),
+            (Softening::MinDistance(length), "min. distance"),
+        ]
+    };
+    let current = laws(length)
+        .iter()
+        .position(|(law, _)| law == softening)
+        .unwrap_or(0);
+    let tip = "Weakens gravity within a length, as if each body were a cloud. It tames close passes, and it is no longer Newton's law.";
+    form.choice("Softening", tip, laws(length)[current].1, laws(length))
+        .set(softening);
+    if current != 0 {
+        let typed = form.quantity("Length", tip, Dimension::Length, length.0);
+        typed
+            .map(|length| laws(Length(length))[current].0)
+            .set(softening);
+    }
+}

@@ -1,0 +1,37 @@
+//! One picture of a session, as a PNG file. It needs no display, and repeats to the byte.
+
+use std::io;
+
+use anyhow::Result;
+use universe_render_vk::Picture;
+
+use crate::files::Output;
+use crate::screen::Screen;
+use crate::session::Session;
+
+/// Frames that ImGui needs to size its windows and decide on their scroll bars.
+const REHEARSALS: usize = 3;
+
+/// Draws `session` as it stands, with its camera at rest, and writes the file.
+pub fn take(screen: &mut Screen, session: &mut Session, output: Output) -> Result<()> {
+    session.finish_moving();
+    for _ in 0..REHEARSALS {
+        screen.rehearse(session)?;
+    }
+    write(&screen.capture(session)?, output)
+}
+
+/// Writes `picture` as an sRGB PNG.
+pub fn write(picture: &Picture, output: Output) -> Result<()> {
+    output.fill(|output| -> io::Result<()> {
+        let mut encoder = png::Encoder::new(output, picture.width, picture.height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        encoder.set_compression(png::Compression::Fast);
+        let pixels = picture.rgba.chunks_exact(4);
+        let rgb: Vec<u8> = pixels.flat_map(|pixel| &pixel[..3]).copied().collect();
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&rgb)?;
+        Ok(writer.finish()?)
+    })
+}

@@ -1,0 +1,87 @@
+//! Draws a [`Session`] under its overlay. A window and a picture take the same path.
+
+use anyhow::{Result, ensure};
+use imgui::{DrawData, Ui};
+use universe_render_vk::{Frame, Options, Picture, Renderer, Validation};
+
+use crate::overlay::Overlay;
+use crate::session::Session;
+use crate::view::Viewport;
+
+/// Without being told a DPI, text and lines grow once the picture is larger than this.
+const PLAIN_SIZE: [f32; 2] = [1920.0, 1080.0];
+
+/// A renderer with its overlay.
+pub struct Screen {
+    /// It may be resized, and its shaders reloaded, between frames.
+    pub renderer: Renderer,
+    /// There can be one in a process at a time.
+    pub overlay: Overlay,
+    /// The display's pixels per point.
+    pub dpi_scale: f32,
+    frame: Frame,
+}
+
+impl Screen {
+    /// A screen that draws with `renderer`.
+    pub fn new(renderer: Renderer) -> Self {
+        Self {
+            renderer,
+            overlay: Overlay::new(),
+            dpi_scale: 1.0,
+            frame: Frame::default(),
+        }
+    }
+
+    /// Shows a frame in the window. Returns false if that can show nothing now. `finished` is
+    /// called at the end of ImGui's frame.
+    pub fn present(&mut self, session: &mut Session, finished: impl FnOnce(&Ui)) -> Result<bool> {
+        self.draw(session, finished, Renderer::present)
+    }
+
+    /// Returns a frame's pixels.
+    pub fn capture(&mut self, session: &mut Session) -> Result<Picture> {
+        self.draw(session, |_| {}, Renderer::capture)
+    }
+
+    /// Runs the overlay for one frame and draws nothing. ImGui needs a frame or two to measure
+    /// what is new, so a single picture wants a few of these first.
+    pub fn rehearse(&mut self, session: &mut Session) -> Result<()> {
+        self.draw(session, |_| {}, |_, _, _| Ok(()))
+    }
+
+    fn draw<T>(
+        &mut self,
+        session: &mut Session,
+        finished: impl FnOnce(&Ui),
+        to: impl FnOnce(&mut Renderer, &Frame, Option<&DrawData>) -> universe_render_vk::Result<T>,
+    ) -> Result<T> {
+        let size = self.renderer.size();
+        let enlargement = (size[0] as f32 / PLAIN_SIZE[0]).min(size[1] as f32 / PLAIN_SIZE[1]);
+        let viewport = Viewport::whole(size, self.dpi_scale.max(enlargement));
+        if self
+            .overlay
+            .fit_fonts(viewport.scale * session.interface().text_size)
+        {
+            self.renderer.upload_fonts(&mut self.overlay.imgui)?;
+        }
+        let (lens, overlay) = self.overlay.run(session, viewport, finished);
+        session.draw(&lens, &mut self.frame);
+        Ok(to(&mut self.renderer, &self.frame, overlay)?)
+    }
+}
+
+/// Runs `work`, under the validation layer if `validate`, and then fails if the layer said
+/// anything. `work` must drop its renderer, so that the teardown is checked too.
+pub fn validated(validate: bool, work: impl FnOnce(&Options) -> Result<()>) -> Result<()> {
+    let options = Options {
+        validation: validate.then(Validation::default),
+    };
+    work(&options)?;
+    let count = options.validation.as_ref().map_or(0, Validation::count);
+    ensure!(
+        count == 0,
+        "the Vulkan validation layer reported {count} warnings or errors"
+    );
+    Ok(())
+}

@@ -1,0 +1,201 @@
+//! What each command does.
+
+use anyhow::{Result, ensure};
+use glam::DVec3;
+use universe_engine::Clock;
+
+use super::Session;
+use super::driver::Driver;
+use crate::command::Command;
+use crate::simulation::{self, Reference};
+use crate::view::{Focus, Mode, Pose};
+
+impl Session {
+    /// Carries out a command. Once the session is [threaded](Self::threaded), the simulation's
+    /// refusals come later, as messages.
+    pub fn apply(&mut self, command: impl Into<Command>) -> Result<()> {
+        self.changed = true;
+        let snapshot = self.snapshot.clone();
+        let (camera, look) = (&mut self.view.camera, &mut self.view.look);
+        match command.into() {
+            Command::Simulation(command) => self.simulate(command)?,
+            Command::Window(command) => self.window_commands.push(command),
+
+            Command::Open(source, date) => {
+                self.open(source, date)?;
+                self.catch_up();
+            }
+            Command::Save(path) => self.save(path)?,
+
+            Command::TogglePause => {
+                let paused = self.asked.0.unwrap_or(snapshot.paused);
+                self.simulate(simulation::Command::Pause(!paused))?;
+            }
+            Command::Faster => self.scale_time(2.0)?,
+            Command::Slower => self.scale_time(0.5)?,
+
+            Command::Select(id) => {
+                self.view.selection = id.and_then(|id| snapshot.heir(id));
+                self.keep_trails()?;
+            }
+            Command::NextBody => self.step_selection(true)?,
+            Command::PreviousBody => self.step_selection(false)?,
+            Command::FocusSelection => self.focus_selection()?,
+            Command::Follow(focus) => self.follow(focus),
+            Command::GlideTo(pose) => camera.glide_to(pose, &snapshot.bodies),
+            Command::Turn(by) => camera.turn(by),
+            Command::Pan(by) => camera.pan(by),
+            Command::Scroll(notches) => camera.scroll(notches),
+            Command::Fly(seconds) => camera.fly(seconds),
+            Command::ToggleCameraMode => {
+                camera.mode = if camera.mode == Mode::Fly {
+                    Mode::Orbit
+                } else {
+                    Mode::Fly
+                };
+            }
+            Command::ResetCamera => {
+                let mut home = camera.home();
+                if let Focus::Body(id) = home.focus {
+                    home.focus = snapshot.heir(id).map_or(Focus::Barycentre, Focus::Body);
+                }
+                camera.mode = Mode::Orbit;
+                camera.glide_to(home, &snapshot.bodies);
+            }
+
+            Command::SetLook(new) => {
+                new.check()?;
+                let reframed = new.trails.reference != look.trails.reference;
+                *look = new;
+                self.view.follow(&snapshot);
+                if reframed {
+                    self.keep_trails()?;
+                }
+            }
+            Command::SetSettings(settings) => self.settings = settings,
+            Command::ToggleGrid => look.grid.show ^= true,
+            Command::ToggleTrails => look.trails.show ^= true,
+            Command::ToggleTrueScale => look.sizes.true_scale ^= true,
+            Command::ResetRendering => {
+                self.settings = self.default_settings;
+                self.apply(Command::SetLook(self.home.0))?;
+                self.simulate(simulation::Command::Trails(self.home.1.trails))?;
+            }
+            Command::ResetAll => {
+                self.simulate(simulation::Command::Reset)?;
+                self.begin_playback()?;
+                self.apply(Command::ResetRendering)?;
+                self.apply(Command::ResetCamera)?;
+            }
+
+            Command::TogglePanels => self.interface.panels ^= true,
+            Command::ShowPanel(side, title) => self.interface.show(side, title),
+            Command::ResizeDock(side, width) => self.interface.resize(side, width),
+            Command::SetTextSize(size) => self.interface.set_text_size(size),
+            Command::Say(message) => self.messages.push(message),
+            Command::DismissMessages => self.messages.clear(),
+        }
+        Ok(())
+    }
+
+    fn simulate(&mut self, command: simulation::Command) -> Result<()> {
+        use simulation::Command::{Load, Pause, Scrub, Step, TimeScale};
+        match command {
+            Pause(paused) => self.asked.0 = Some(paused),
+            Step | Scrub(_) => self.asked.0 = Some(true),
+            TimeScale(scale) => {
+                self.asked.1 = Some(scale.max(*Clock::SCALES.start()).min(*Clock::SCALES.end()))
+            }
+            Load(_) => (self.asked, self.opening) = ((None, None), None),
+            _ => {}
+        }
+        let result = self.driver.apply(command);
+        self.catch_up();
+        result
+    }
+
+    /// A direct simulation has already answered, so the next command sees the result.
+    fn catch_up(&mut self) {
+        if matches!(self.driver, Driver::Direct(_)) {
+            self.refresh();
+        }
+    }
+
+    fn scale_time(&mut self, factor: f64) -> Result<()> {
+        let scale = self.asked.1.unwrap_or(self.snapshot.time_scale);
+        self.simulate(simulation::Command::TimeScale(scale * factor))
+    }
+
+    /// In a crowd most bodies have no trail. The selection and the trails' frame need one.
+    fn keep_trails(&mut self) -> Result<()> {
+        let mut ids = match self.view.look.trails.reference {
+            Reference::Inertial => vec![],
+            Reference::Body(id) => vec![id],
+            Reference::Rotating(centre, partner) => vec![centre, partner],
+        };
+        ids.extend(self.view.selection);
+        self.simulate(simulation::Command::Follow(ids))
+    }
+
+    fn follow(&mut self, focus: Focus) {
+        let camera = &mut self.view.camera;
+        let radius = focus
+            .locate(&self.snapshot.bodies)
+            .map_or(0.0, |(_, radius)| radius);
+        let distance = camera.pose().distance.max(4.0 * radius);
+        let pose = Pose {
+            focus,
+            offset: DVec3::ZERO,
+            distance,
+            ..camera.pose()
+        };
+        camera.glide_to(pose, &self.snapshot.bodies);
+    }
+
+    fn step_selection(&mut self, forwards: bool) -> Result<()> {
+        let ids = self.snapshot.bodies.ids().iter().copied();
+        let from = self.view.selection.or(self.view.camera.pose().focus.body());
+        let next = if forwards {
+            ids.clone()
+                .filter(|&id| Some(id) > from)
+                .min()
+                .or(ids.min())
+        } else {
+            ids.clone()
+                .filter(|&id| Some(id) < from)
+                .max()
+                .or(ids.max())
+        };
+        if let Some(id) = next {
+            self.follow(Focus::Body(id));
+        }
+        self.apply(Command::Select(next))
+    }
+
+    fn focus_selection(&mut self) -> Result<()> {
+        let pose = self.view.camera.pose();
+        let focus = self.view.selection.map_or(pose.focus, Focus::Body);
+        let centred = focus == pose.focus && pose.offset == DVec3::ZERO;
+        if !centred && focus != Focus::Origin {
+            self.follow(focus);
+            return Ok(());
+        }
+        ensure!(
+            focus.body().is_some(),
+            "Select a body first: Tab goes through them."
+        );
+        let bodies = &self.snapshot.bodies;
+        let mut close = pose.closing_in_on(focus, bodies);
+        // From among its satellites, the next step is the body itself.
+        if close.distance > 0.7 * pose.distance {
+            let radius = focus.locate(bodies).map_or(0.0, |(_, radius)| radius);
+            close.distance = if radius > 0.0 {
+                6.0 * radius
+            } else {
+                0.2 * pose.distance
+            };
+        }
+        self.view.camera.glide_to(close, bodies);
+        Ok(())
+    }
+}

@@ -1,0 +1,229 @@
+//! A scene in use: its simulation, its view, and the state of the panels.
+//!
+//! A [`Session`] takes [`Command`]s and fills a renderer's [`Frame`]. It has no window and no GPU
+//! of its own, so the window, a picture and a test all drive the same one.
+
+mod apply;
+mod documents;
+mod driver;
+mod interface;
+mod messages;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use universe_engine::{Scene, World};
+use universe_render_vk::{Frame, Settings};
+
+use crate::command::{Command, WindowCommand};
+use crate::simulation::{self, Handle, Simulation, Snapshot};
+use crate::view::{Lens, Look, Playback, View};
+use documents::Saving;
+use driver::Driver;
+pub use interface::{Dock, Interface, Side};
+pub use messages::Message;
+use messages::Messages;
+
+/// Everything that the app holds.
+///
+/// ```
+/// use universe_sim::command::Command;
+/// use universe_sim::session::Session;
+///
+/// let scene = universe_sim::files::open_scene("two-body".as_ref())?;
+/// let world = scene.build(Default::default())?;
+/// let mut session = Session::new("two-body".as_ref(), scene, world)?;
+/// session.apply(Command::NextBody)?;
+/// assert_eq!(session.view().selection, Some(session.snapshot().bodies.ids()[0]));
+/// # anyhow::Ok(())
+/// ```
+pub struct Session {
+    driver: Driver,
+    snapshot: Arc<Snapshot>,
+    view: View,
+    /// What the scene began with.
+    home: (Look, Playback),
+    settings: Settings,
+    /// What the flags and the device make of the renderer's own defaults.
+    default_settings: Settings,
+    interface: Interface,
+    messages: Messages,
+    source: PathBuf,
+    /// The source of a scene that is still being built.
+    opening: Option<PathBuf>,
+    saving: Vec<Saving>,
+    /// A pause and a time scale that no snapshot shows yet, so that quick key presses add up.
+    asked: (Option<bool>, Option<f64>),
+    window_commands: Vec<WindowCommand>,
+    changed: bool,
+}
+
+impl Session {
+    /// Starts `world`, which `scene` built. `source` is its preset's name or its path. Time moves
+    /// only when it is told to, and each command is done when it returns.
+    pub fn new(source: &Path, scene: Scene, world: World) -> Result<Self> {
+        let (view, playback) = documents::read_view(source, &scene, &world)?;
+        let mut simulation = Simulation::new((scene, world));
+        let mut session = Self {
+            snapshot: Arc::new(simulation.snapshot()),
+            driver: Driver::Direct(Box::new(simulation)),
+            home: (view.look, playback),
+            view,
+            settings: Settings::default(),
+            default_settings: Settings::default(),
+            interface: Interface::default(),
+            messages: Messages::default(),
+            source: source.into(),
+            opening: None,
+            saving: Vec::new(),
+            asked: (None, None),
+            window_commands: Vec::new(),
+            changed: false,
+        };
+        session.begin_playback()?;
+        Ok(session)
+    }
+
+    /// Moves the simulation to a thread of its own, where it plays against the wall clock and calls
+    /// `wake` whenever there is something new to draw.
+    pub fn threaded(self, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let driver = match self.driver {
+            Driver::Direct(simulation) => Driver::Threaded(Handle::start(*simulation, wake)?),
+            threaded => threaded,
+        };
+        Ok(Self { driver, ..self })
+    }
+
+    /// The moment that is shown.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// The camera, the look and the selection.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The renderer's settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The panels' state.
+    pub fn interface(&self) -> &Interface {
+        &self.interface
+    }
+
+    /// What there is to tell the user, oldest first.
+    pub fn messages(&self) -> impl Iterator<Item = &Message> {
+        self.messages.iter()
+    }
+
+    /// The scene's preset name or path. It is empty for one that has neither.
+    pub fn source(&self) -> &Path {
+        &self.source
+    }
+
+    /// What to call the scene.
+    pub fn title(&self) -> &str {
+        let file = self.source.file_stem().and_then(|stem| stem.to_str());
+        Some(&*self.snapshot.scene.title)
+            .filter(|title| !title.is_empty())
+            .or(file)
+            .unwrap_or("Untitled")
+    }
+
+    /// The time scale and the trails that the scene began with.
+    pub fn playback(&self) -> Playback {
+        self.home.1
+    }
+
+    /// Applies a command, and shows a refusal to the user.
+    pub fn send(&mut self, command: impl Into<Command>) {
+        let result = self.apply(command);
+        self.report(result);
+    }
+
+    /// Changes the renderer's settings, and what resetting them returns to.
+    pub fn adjust_defaults(&mut self, change: impl Fn(&mut Settings)) {
+        change(&mut self.settings);
+        change(&mut self.default_settings);
+    }
+
+    /// Moves as a window would in so many seconds at the present time scale, paused or not.
+    pub fn play_for(&mut self, seconds: f64) -> Result<()> {
+        let direction = if self.snapshot.reversed { -1.0 } else { 1.0 };
+        self.apply(simulation::Command::RunFor(
+            seconds * direction * self.snapshot.time_scale,
+        ))
+    }
+
+    /// Begins a frame, `seconds` after the last: takes the latest snapshot, and moves the camera.
+    pub fn update(&mut self, seconds: f64, now: Instant) {
+        self.messages.expire(now);
+        self.refresh();
+        let saved = self.finish_saving();
+        self.report(saved);
+        self.view.camera.animate(seconds);
+    }
+
+    /// Ends the camera's glide now.
+    pub fn finish_moving(&mut self) {
+        self.view.camera.finish_moving();
+    }
+
+    /// Fills `frame` with the scene as `lens` shows it.
+    pub fn draw(&self, lens: &Lens, frame: &mut Frame) {
+        frame.clear();
+        frame.settings = self.settings;
+        self.view.draw(&self.snapshot, lens, frame);
+    }
+
+    /// Whether the next frame would differ from the last even if nobody did anything.
+    pub fn is_moving(&self) -> bool {
+        !self.snapshot.paused || self.view.camera.is_moving()
+    }
+
+    /// When a message next goes away by itself.
+    pub fn next_expiry(&self) -> Option<Instant> {
+        self.messages.next_expiry()
+    }
+
+    /// Whether any command has been applied since this was last asked.
+    pub fn take_changed(&mut self) -> bool {
+        std::mem::take(&mut self.changed)
+    }
+
+    /// The commands that are waiting for a window.
+    pub fn take_window_commands(&mut self) -> Vec<WindowCommand> {
+        std::mem::take(&mut self.window_commands)
+    }
+
+    fn report(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            self.messages.push(Message::error(format!("{error:#}")));
+            self.changed = true;
+        }
+    }
+
+    /// Takes a new snapshot, and brings everything that refers to the old one up to date.
+    fn refresh(&mut self) {
+        let old = std::mem::replace(&mut self.snapshot, self.driver.frame());
+        let new = self.snapshot.clone();
+        self.asked.0.take_if(|paused| *paused == new.paused);
+        self.asked.1.take_if(|scale| *scale == new.time_scale);
+        if new.loads != old.loads {
+            let adopted = self.adopt_scene();
+            self.report(adopted);
+        }
+        if let Some(problem) = new.problem.as_ref().filter(|_| new.problem != old.problem) {
+            self.messages.push(Message::error(&problem.value));
+            self.asked = (None, None);
+        }
+        self.view.follow(&new);
+    }
+}

@@ -1,0 +1,301 @@
+//! The `view` object of a scene file. Every key may be left out, and is then chosen from the scene.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use universe_engine::quantity::{Angle, Duration, Length, TimeScale, Triple};
+use universe_engine::units::show_number;
+use universe_engine::{Bodies, Error, Physics, scene};
+
+use super::{Camera, Focus, GridView, Look, Playback, Pose, Sizes, TrailView, View, framing};
+use crate::simulation::{Reference, TrailSettings};
+
+const FOV: f64 = std::f64::consts::FRAC_PI_4;
+const TRAIL_WIDTH: f32 = 1.6;
+/// Wide enough for any scene, and narrow enough that a cube or a product never overflows.
+const SIZES: RangeInclusive<f64> = 1e-100..=1e100;
+
+macro_rules! objects {
+    ($($name:ident { $($key:ident: $type:ty,)* })*) => {$(
+        #[derive(Default, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "an object")]
+        struct $name {
+            $(#[serde(skip_serializing_if = "Option::is_none")] $key: Option<$type>,)*
+        }
+    )*};
+}
+
+objects! {
+    ViewKeys {
+        time_scale: TimeScale,
+        focus: String,
+        offset: Triple<Length>,
+        distance: Length,
+        pitch: Angle,
+        yaw: Angle,
+        fov: Angle,
+        stars: bool,
+        sizes: SizeKeys,
+        trails: TrailKeys,
+        grid: GridKeys,
+    }
+    SizeKeys {
+        body: String,
+        radius: Length,
+        exponent: f64,
+        distance: Length,
+        true_scale: bool,
+    }
+    TrailKeys {
+        show: bool,
+        reference: String,
+        rotating_with: String,
+        turns: f64,
+        duration: Duration,
+        density: f64,
+        width: f32,
+    }
+    GridKeys {
+        show: bool,
+        extent: f64,
+    }
+}
+
+impl View {
+    /// The view that a scene's `view` object asks for. An error names its key.
+    pub fn read(
+        json: Option<&Value>,
+        bodies: &Bodies,
+        physics: &Physics,
+    ) -> Result<(Self, Playback), Error> {
+        let keys: Option<ViewKeys> = json.map(|json| scene::section("view", json)).transpose()?;
+        keys.unwrap_or_default()
+            .resolve(bodies, physics)
+            .map_err(|error| error.within("view"))
+    }
+
+    /// The `view` object that [`Self::read`] turns back into this.
+    pub fn write(&self, bodies: &Bodies, playback: Playback) -> Value {
+        let (
+            pose,
+            Look {
+                fov,
+                stars,
+                sizes,
+                grid,
+                trails,
+            },
+        ) = (self.camera.pose(), self.look);
+        // A name that two bodies share could not be read back.
+        let unique =
+            |index| Some(bodies.name(index).into_owned()).filter(|name| bodies.find(name).is_ok());
+        let name = |id| bodies.index_of(id).and_then(unique);
+        let (focus, offset) = match pose.focus.body().map(name) {
+            Some(None) => (Focus::Origin, self.camera.target()),
+            _ => (pose.focus, pose.offset),
+        };
+        let (reference, rotating_with) = match trails.reference {
+            Reference::Inertial => (None, None),
+            Reference::Body(id) => (name(id), None),
+            Reference::Rotating(centre, partner) => (name(centre), name(centre).and(name(partner))),
+        };
+        // The body that the gain was solved from may be gone, so it is restated for the default one.
+        let largest = framing::largest(bodies);
+        let drawn =
+            largest.map(|index| sizes.exaggerated(bodies.radii()[index], bodies.masses()[index]));
+        let keys = ViewKeys {
+            time_scale: Some(playback.time_scale.into()),
+            focus: Some(focus.name(bodies)),
+            offset: (offset != DVec3::ZERO).then(|| offset.into()),
+            distance: Some(pose.distance.into()),
+            pitch: Some(pose.pitch.into()),
+            yaw: Some(pose.yaw.into()),
+            fov: Some(fov.into()),
+            stars: Some(stars),
+            sizes: Some(SizeKeys {
+                body: None,
+                radius: drawn.filter(|drawn| SIZES.contains(drawn)).map(Length),
+                exponent: Some(sizes.exponent),
+                distance: Some(sizes.distance.into()),
+                true_scale: Some(sizes.true_scale),
+            }),
+            trails: Some(TrailKeys {
+                show: Some(trails.show),
+                reference,
+                rotating_with,
+                turns: Some(playback.trails.turns),
+                duration: playback.trails.duration.map(Duration),
+                density: Some(playback.trails.density),
+                width: Some(trails.width),
+            }),
+            grid: Some(GridKeys {
+                show: Some(grid.show),
+                extent: Some(grid.extent),
+            }),
+        };
+        serde_json::to_value(keys).unwrap_or_default()
+    }
+}
+
+impl Look {
+    /// Refuses what cannot be drawn, naming the key.
+    pub fn check(&self) -> Result<(), Error> {
+        within("fov", degrees(self.fov), Self::FOVS)?;
+        within("sizes.radius", self.sizes.drawn, SIZES)?;
+        within("sizes.distance", self.sizes.distance, SIZES)?;
+        within("sizes.exponent", self.sizes.exponent, 0.0..=1.0)?;
+        within("grid.extent", self.grid.extent, 0.05..=20.0)?;
+        within("trails.width", self.trails.width.into(), 0.25..=10.0)
+    }
+}
+
+impl ViewKeys {
+    fn resolve(self, bodies: &Bodies, physics: &Physics) -> Result<(View, Playback), Error> {
+        let pose = self.pose(bodies, physics)?;
+        let (trails, grid) = (
+            self.trails.unwrap_or_default(),
+            self.grid.unwrap_or_default(),
+        );
+        let indoors = physics.walls.is_some();
+        let look = Look {
+            fov: self.fov.map_or(FOV, f64::from),
+            stars: self.stars.unwrap_or(!indoors),
+            sizes: self
+                .sizes
+                .unwrap_or_default()
+                .resolve(bodies, pose.distance)?,
+            grid: GridView {
+                show: grid.show.unwrap_or(!indoors && physics.g > 0.0),
+                extent: grid.extent.unwrap_or(GridView::EXTENT),
+            },
+            trails: trails.view(bodies)?,
+        };
+        look.check()?;
+        let time_scale = match self.time_scale {
+            Some(TimeScale(scale)) => positive("time_scale", scale)?,
+            None => framing::time_scale(bodies, physics, pose.distance),
+        };
+        let camera = Camera::new(pose, bodies);
+        let view = View {
+            camera,
+            look,
+            selection: None,
+        };
+        Ok((
+            view,
+            Playback {
+                time_scale,
+                trails: trails.settings()?,
+            },
+        ))
+    }
+
+    fn pose(&self, bodies: &Bodies, physics: &Physics) -> Result<Pose, Error> {
+        let mut pose = framing::pose(bodies, physics);
+        if let Some(name) = &self.focus {
+            let focus = Focus::named(name, bodies).map_err(|error| error.at("focus"))?;
+            pose = pose.closing_in_on(focus, bodies);
+        }
+        if let Some(Length(distance)) = self.distance {
+            within("distance", positive("distance", distance)?, SIZES)?;
+            pose.distance = distance;
+        }
+        pose.offset = self.offset.map_or(pose.offset, Triple::vector);
+        pose.pitch = self.pitch.map_or(pose.pitch, f64::from);
+        pose.yaw = self.yaw.map_or(pose.yaw, f64::from);
+        within("offset", pose.offset.length(), 0.0..=*SIZES.end())?;
+        within("pitch", degrees(pose.pitch), -90.0..=90.0)?;
+        pose.distance = pose.distance.clamp(*SIZES.start(), *SIZES.end());
+        Ok(pose)
+    }
+}
+
+impl SizeKeys {
+    fn resolve(self, bodies: &Bodies, distance: f64) -> Result<Sizes, Error> {
+        let named = self.body.map(|name| bodies.find(&name)).transpose();
+        let body = named
+            .map_err(|error| error.at("sizes.body"))?
+            .or_else(|| framing::largest(bodies));
+        let distance = self.distance.map_or(distance, f64::from);
+        let fitting = framing::drawn_radius(bodies.len(), distance).max(*SIZES.start());
+        Ok(Sizes {
+            true_scale: self.true_scale.unwrap_or(false),
+            exponent: self.exponent.unwrap_or(Sizes::EXPONENT),
+            drawn: self.radius.map_or(fitting, f64::from),
+            radius: body.map_or(0.0, |index| bodies.radii()[index]),
+            mass: body.map_or(0.0, |index| bodies.masses()[index]),
+            distance,
+        })
+    }
+}
+
+impl TrailKeys {
+    fn view(&self, bodies: &Bodies) -> Result<TrailView, Error> {
+        let find = |key, name: &Option<String>| {
+            let found = name.as_ref().map(|name| bodies.find(name)).transpose();
+            found
+                .map(|index| index.map(|index| bodies.ids()[index]))
+                .map_err(|error| error.at(key))
+        };
+        let centre = find("trails.reference", &self.reference)?;
+        let reference = match (centre, find("trails.rotating_with", &self.rotating_with)?) {
+            (None, None) => Reference::Inertial,
+            (Some(centre), None) => Reference::Body(centre),
+            (Some(centre), Some(partner)) if centre != partner => {
+                Reference::Rotating(centre, partner)
+            }
+            _ => {
+                return Err(refusal(
+                    "trails.rotating_with",
+                    "needs another body as the \"reference\"",
+                ));
+            }
+        };
+        Ok(TrailView {
+            show: self.show.unwrap_or(true),
+            reference,
+            width: self.width.unwrap_or(TRAIL_WIDTH),
+        })
+    }
+
+    fn settings(&self) -> Result<TrailSettings, Error> {
+        let plain = TrailSettings::default();
+        let density = self.density.unwrap_or(plain.density);
+        within("trails.density", density, 4.0..=1024.0)?;
+        Ok(TrailSettings {
+            turns: positive("trails.turns", self.turns.unwrap_or(plain.turns))?,
+            duration: self
+                .duration
+                .map(|duration| positive("trails.duration", duration.0))
+                .transpose()?,
+            density,
+        })
+    }
+}
+
+/// Rounded, so that a limit written in degrees is within itself.
+fn degrees(radians: f64) -> f64 {
+    (radians.to_degrees() * 1e9).round() / 1e9
+}
+
+fn refusal(key: &str, cause: &str) -> Error {
+    Error::Invalid(cause.into()).at(key)
+}
+
+fn positive(key: &str, value: f64) -> Result<f64, Error> {
+    if value > 0.0 {
+        Ok(value)
+    } else {
+        Err(refusal(key, "must be positive"))
+    }
+}
+
+fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Error> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let [least, most] = [*range.start(), *range.end()].map(show_number);
+    Err(refusal(key, &format!("must be from {least} to {most}")))
+}

@@ -1,0 +1,106 @@
+//! The radii at which bodies are drawn.
+//!
+//! Space is mostly empty, so a body is drawn at `gain * r^exponent`, and never under its true
+//! radius `r`. A plain multiplier that made Earth visible would make the Sun wider than its orbit.
+//! The exaggeration gives way as the camera closes in, and between bodies that would overlap.
+
+use universe_engine::Bodies;
+
+use super::Lens;
+
+/// The exaggeration falls as the camera's distance to this power, so a body still grows a little
+/// on screen while the camera approaches.
+const GIVING_WAY: f64 = 0.8;
+/// The largest angle, in radians, that exaggeration can give a radius.
+const WIDEST: f64 = 0.06;
+/// Two neighbours' radii together take at most this share of the gap between their centres,
+const SHARE_OF_GAP: f64 = 0.75;
+/// though a gap under this angle, in radians, is too small on screen to be worth keeping clear.
+const UNRESOLVED: f64 = 0.016;
+/// Only this many bodies, the first in the store, make way for each other.
+const NEIGHBOURS: usize = 48;
+/// A body with no radius is sized by its mass to this power.
+const MASS_EXPONENT: f64 = 0.15;
+
+/// How bodies are exaggerated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sizes {
+    /// Whether to draw physical radii instead.
+    pub true_scale: bool,
+    /// 1 keeps the proportions between bodies, and 0 draws all alike.
+    pub exponent: f64,
+    /// The radius at which the reference body is drawn from `distance` and beyond.
+    pub drawn: f64,
+    /// The reference body's physical radius. It may be zero.
+    pub radius: f64,
+    /// The reference body's mass, by which bodies without a radius are sized.
+    pub mass: f64,
+    /// The camera's distance below which the exaggeration gives way.
+    pub distance: f64,
+}
+
+impl Sizes {
+    /// The exponent of a scene that gives none.
+    pub const EXPONENT: f64 = 0.35;
+
+    /// What the power law gives a body, before anything gives way.
+    pub fn exaggerated(&self, radius: f64, mass: f64) -> f64 {
+        let ratio = if radius > 0.0 && self.radius > 0.0 {
+            (radius / self.radius).powf(self.exponent)
+        } else if self.mass > 0.0 {
+            (mass / self.mass).powf(MASS_EXPONENT)
+        } else {
+            1.0
+        };
+        self.drawn * ratio
+    }
+
+    /// Each body's radius as `lens` shows it, by index.
+    pub(super) fn radii(&self, bodies: &Bodies, lens: &Lens) -> Vec<f64> {
+        self.first_radii(bodies, lens, bodies.len())
+    }
+
+    /// Whether any of the main bodies is drawn larger than it is.
+    pub fn enlarges(&self, bodies: &Bodies, lens: &Lens) -> bool {
+        let drawn = self.first_radii(bodies, lens, bodies.len().min(NEIGHBOURS));
+        drawn
+            .iter()
+            .zip(bodies.radii())
+            .any(|(drawn, radius)| drawn > radius)
+    }
+
+    fn first_radii(&self, bodies: &Bodies, lens: &Lens, count: usize) -> Vec<f64> {
+        let physical = &bodies.radii()[..count];
+        if self.true_scale {
+            return physical.into();
+        }
+        let center = |index| lens.relative(bodies.positions().get(index));
+        let closeness = (lens.distance / self.distance).min(1.0).powf(GIVING_WAY);
+        let wanted = |index: usize| {
+            let exaggerated = self.exaggerated(physical[index], bodies.masses()[index]);
+            (closeness * exaggerated).min(WIDEST * center(index).length())
+        };
+        let mut drawn: Vec<f64> = (0..count).map(wanted).collect();
+
+        let neighbours: Vec<_> = (0..count.min(NEIGHBOURS))
+            .map(|index| (center(index), drawn[index]))
+            .collect();
+        for (index, &(here, own)) in neighbours.iter().enumerate() {
+            let unresolved = UNRESOLVED * here.length();
+            for (_, &(there, other)) in neighbours
+                .iter()
+                .enumerate()
+                .filter(|&(other, _)| other != index)
+            {
+                let room = SHARE_OF_GAP * here.distance(there).max(unresolved);
+                if own + other > room {
+                    drawn[index] = drawn[index].min(room * own / (own + other));
+                }
+            }
+        }
+        for (drawn, &radius) in drawn.iter_mut().zip(physical) {
+            *drawn = drawn.max(radius);
+        }
+        drawn
+    }
+}

@@ -1,0 +1,109 @@
+//! The window: its events go to the overlay, and a frame is drawn whenever something has changed.
+
+mod pacing;
+mod shown;
+
+use anyhow::{Context, Result, anyhow};
+use universe_render_vk::Options;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::WindowId;
+
+use crate::session::Session;
+use shown::Shown;
+
+/// Shows a session in a window until the user quits. `size` is in points; without it, the window
+/// takes most of the display. `start` makes the session, and is handed a function that any thread
+/// may call to have it drawn again.
+pub fn run(
+    size: Option<[u32; 2]>,
+    options: &Options,
+    start: impl FnOnce(Box<dyn Fn() + Send>) -> Result<Session>,
+) -> Result<()> {
+    let events = EventLoop::new();
+    let proxy = events.as_ref().ok().map(EventLoop::create_proxy);
+    // A bad scene is reported before a missing display.
+    let session = start(Box::new(move || {
+        if let Some(proxy) = &proxy {
+            // This fails only once the loop has ended.
+            proxy.send_event(()).ok();
+        }
+    }))?;
+    let events = events.map_err(|error| no_display(&error))?;
+    let mut app = App {
+        shown: None,
+        session,
+        size,
+        options,
+        result: Ok(()),
+    };
+    events.run_app(&mut app).context("the window failed")?;
+    app.result
+}
+
+fn no_display(error: &dyn std::error::Error) -> anyhow::Error {
+    // winit puts its own source file and line in front.
+    let text = error.to_string();
+    let cause = text
+        .strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "));
+    anyhow!(
+        "cannot open a window: {}. With no display, --screenshot FILE.png draws a picture",
+        cause
+            .map_or(&*text, |(_, cause)| cause)
+            .trim_end_matches('.')
+    )
+}
+
+struct App<'a> {
+    shown: Option<Shown>,
+    session: Session,
+    size: Option<[u32; 2]>,
+    options: &'a Options,
+    result: Result<()>,
+}
+
+impl App<'_> {
+    fn fail(&mut self, events: &ActiveEventLoop, error: anyhow::Error) {
+        self.result = Err(error);
+        self.shown = None;
+        events.exit();
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.shown.is_none() {
+            match Shown::open(events, self.size, self.options, &mut self.session) {
+                Ok(shown) => self.shown = Some(shown),
+                Err(error) => self.fail(events, error),
+            }
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        if let Some(shown) = &mut self.shown {
+            shown.pacing.wake();
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(shown) = &mut self.shown
+            && let Err(error) = shown.handle(events, event, &mut self.session)
+        {
+            self.fail(events, error);
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if let Some(shown) = &mut self.shown {
+            events.set_control_flow(shown.schedule(&self.session));
+        }
+    }
+
+    /// The surface must go while the display's connection is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.shown = None;
+    }
+}
