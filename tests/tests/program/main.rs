@@ -1,7 +1,10 @@
 //! The built program, driven as a user drives it. One test binary keeps linking short.
 
+mod desktop;
+mod pictures;
 mod presets;
 mod run;
+mod window;
 
 use std::process::{Command, Output};
 
