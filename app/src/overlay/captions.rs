@@ -106,10 +106,11 @@ fn messages(form: &mut Form, lens: &Lens) {
     else {
         return;
     };
-    let _wrap =
-        ui.push_text_wrap_pos_with_pos((MESSAGE_WIDTH * em).min(max.x - min.x - 2.0 * em).max(em));
+    let width = (MESSAGE_WIDTH * em).min(max.x - min.x - 2.0 * em).max(em);
+    // For a word that is longer than a line, such as a path.
+    let _wrap = ui.push_text_wrap_pos_with_pos(ui.cursor_pos()[0] + width);
     for (color, text) in lines {
-        ui.text_colored(color, text);
+        ui.text_colored(color, form.wrap(text, width));
     }
     if let Some(progress) = snapshot.progress {
         let bar = imgui::ProgressBar::new(progress.fraction.unwrap_or(0.0) as f32);
