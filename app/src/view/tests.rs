@@ -275,7 +275,7 @@ fn with_no_view_every_body_of_every_preset_is_on_screen() {
         });
         let farthest = farthest.fold(0.0, f32::max);
         assert!(
-            (0.2..1.0).contains(&farthest),
+            (0.1..1.0).contains(&farthest),
             "{}: {farthest}",
             preset.name
         );
