@@ -52,19 +52,33 @@ fn footer(form: &Form, lens: &Lens) {
 
     let (ui, em) = (form.ui, form.em());
     let [min, max] = lens.viewport.free;
-    let (left, right, y) = (min.x + 0.8 * em, max.x - 0.8 * em, max.y - 1.6 * em);
-    let caveats_x = right - ui.calc_text_size(&caveats)[0];
-    let stacked = caveats_x < left + ui.calc_text_size(&place)[0] + em;
-    let lines = if stacked {
-        [([left, y - 1.2 * em], &place), ([left, y], &caveats)]
-    } else {
-        [([left, y], &place), ([caveats_x, y], &caveats)]
-    };
-    let list = ui.get_background_draw_list();
-    for (at, text) in lines {
-        let at = Vec2::from(at).round();
-        list.add_text((at + 1.0).to_array(), [0.0, 0.0, 0.0, 0.8], text);
+    let (left, right, bottom) = (min.x + 0.8 * em, max.x - 0.8 * em, max.y - 0.6 * em);
+    let size = |text: &str| Vec2::from(ui.calc_text_size(text));
+    let caption = |x: f32, text: &str| {
+        let (at, margin) = (
+            Vec2::new(x, bottom - size(text).y).round(),
+            em * Vec2::new(0.35, 0.15),
+        );
+        let list = ui.get_background_draw_list();
+        // Unseen against the sky, and legible against a sunlit surface.
+        let shade = list.add_rect(
+            (at - margin).to_array(),
+            (at + size(text) + margin).to_array(),
+            [0.0, 0.0, 0.01, 0.7],
+        );
+        shade.filled(true).rounding(0.25 * em).build();
         list.add_text(at.to_array(), theme::MUTED, text);
+    };
+    if caveats.is_empty() {
+        caption(left, &form.wrap(&place, right - left));
+    } else if size(&place).x + em + size(&caveats).x > right - left {
+        caption(
+            left,
+            &form.wrap(&format!("{place}\n{caveats}"), right - left),
+        );
+    } else {
+        caption(left, &place);
+        caption(right - size(&caveats).x, &caveats);
     }
 }
 

@@ -50,7 +50,8 @@ fn explain(path: Option<&Path>, error: &serde_json::Error) -> Error {
     } else {
         let cause = cause
             .replace("invalid type: ", "found ")
-            .replace("f64", "a number").replace("u32", "a whole number");
+            .replace("f64", "a number")
+            .replace("u32", "a whole number");
         cause
             .replace("sequence", "list")
             .replace("found map", "found an object")
