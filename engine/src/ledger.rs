@@ -64,6 +64,9 @@ impl AddAssign for Totals {
 pub struct Accounts {
     /// Its energy is heat, and its angular momentum is the spin of merged bodies.
     pub collisions: Totals,
+    /// Energy alone, and negative: the potential energy that merged bodies had in each other's
+    /// field, and that now binds one body.
+    pub binding: Totals,
     /// Taken by the walls of the box.
     pub walls: Totals,
     /// Taken by fixed bodies, by the source of uniform gravity, and by the fixed poles of
@@ -74,9 +77,9 @@ pub struct Accounts {
 }
 
 impl Accounts {
-    /// All four together.
+    /// All of them together.
     pub fn sum(&self) -> Totals {
-        self.collisions + self.walls + self.outside + self.edits
+        self.collisions + self.binding + self.walls + self.outside + self.edits
     }
 }
 
@@ -86,6 +89,7 @@ impl Add for Accounts {
     fn add(self, other: Self) -> Self {
         Self {
             collisions: self.collisions + other.collisions,
+            binding: self.binding + other.binding,
             walls: self.walls + other.walls,
             outside: self.outside + other.outside,
             edits: self.edits + other.edits,

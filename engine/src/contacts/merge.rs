@@ -6,8 +6,9 @@ use super::Impact;
 use super::touch::{Partner, Touch};
 use crate::Bodies;
 
-/// Merges each touching pair of which both still exist.
-pub(super) fn merge(bodies: &mut Bodies, touching: &[Touch], impacts: &mut Vec<Impact>) {
+/// Merges each touching pair of which both still exist. Returns the kinetic energy that is lost.
+pub(super) fn merge(bodies: &mut Bodies, touching: &[Touch], impacts: &mut Vec<Impact>) -> f64 {
+    let mut heat = 0.0;
     let mut rows: Vec<_> = bodies.rows().into_iter().map(Some).collect();
     for touch in touching {
         let Partner::Body(other) = touch.partner else {
@@ -28,15 +29,19 @@ pub(super) fn merge(bodies: &mut Bodies, touching: &[Touch], impacts: &mut Vec<I
             merged: true,
         });
         whole.mass += part.mass;
-        if !whole.fixed {
-            let share = part.mass / whole.mass;
-            whole.position += (part.position - whole.position) * share;
-            whole.velocity += (part.velocity - whole.velocity) * share;
-        }
+        let share = if whole.fixed {
+            0.0
+        } else {
+            part.mass / whole.mass
+        };
+        heat += 0.5 * part.mass * (1.0 - share) * whole.velocity.distance_squared(part.velocity);
+        whole.position += (part.position - whole.position) * share;
+        whole.velocity += (part.velocity - whole.velocity) * share;
         if part.radius > 0.0 {
             whole.radius = (whole.radius.powi(3) + part.radius.powi(3)).cbrt();
         }
         (rows[kept], rows[gone]) = (Some(whole), None);
     }
     bodies.set_rows(rows.into_iter().flatten().collect());
+    heat
 }

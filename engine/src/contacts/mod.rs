@@ -43,6 +43,8 @@ pub(crate) struct Outcome {
     pub paired: bool,
     /// What the walls took from the bodies' motion.
     pub walls: Totals,
+    /// The kinetic energy that merges took, if there were any.
+    pub merge_heat: Option<f64>,
 }
 
 /// What outlasts a step.
@@ -170,14 +172,14 @@ impl Contacts {
         mut touching: Vec<Touch>,
         direction: f64,
     ) -> Outcome {
-        let mut merges = Vec::new();
+        let (mut merges, mut heat) = (Vec::new(), 0.0);
         if system.physics.collisions == Collisions::Merge {
             // A merged body is larger, and may reach others.
             while touching
                 .iter()
                 .any(|touch| matches!(touch.partner, Partner::Body(_)))
             {
-                merge::merge(&mut system.bodies, &touching, &mut merges);
+                heat += merge::merge(&mut system.bodies, &touching, &mut merges);
                 self.memory.resting.clear();
                 touching = self.due(system);
             }
@@ -187,6 +189,7 @@ impl Contacts {
         self.memory.resting = touching;
         let mut outcome = solver.outcome;
         outcome.paired |= !merges.is_empty();
+        outcome.merge_heat = (!merges.is_empty()).then_some(heat);
         outcome.impacts.extend(merges);
         outcome
     }

@@ -2,7 +2,8 @@
 //!
 //! The potential is GM J2 R^2 (3 z^2 / r^2 - 1) / (2 r^3), with z along the pole. The pole never
 //! moves, so the torque that would make it precess goes to the outside. The term holds only
-//! outside the body.
+//! outside the body, and would swallow whatever passes through the centre. So the potential is
+//! multiplied by 1 / (1 + (R / 4r)^16), which differs from 1 by 2e-10 at the surface.
 
 use glam::DVec3;
 
@@ -17,6 +18,18 @@ struct Bulge {
     /// J2 R^2.
     moment: f64,
     pole: DVec3,
+    /// (R / 4)^2.
+    core2: f64,
+}
+
+impl Bulge {
+    #[inline(always)]
+    fn fade<L: Lanes>(&self, inverse2: L) -> L {
+        let power2 = L::of(self.core2) * inverse2;
+        let power4 = power2 * power2;
+        let power8 = power4 * power4;
+        L::of(1.0) / power8.mul_add(power8, L::of(1.0))
+    }
 }
 
 impl ExtraForce for Oblate {
@@ -27,6 +40,7 @@ impl ExtraForce for Oblate {
                 body,
                 moment: shape.j2 * shape.radius * shape.radius,
                 pole: shape.pole.normalize(),
+                core2: (0.25 * shape.radius).powi(2),
             })
         });
         Some(Self(bulges.collect())).filter(|found| physics.j2 && !found.0.is_empty())
@@ -50,9 +64,12 @@ impl ExtraForce for Oblate {
                 }
                 let d = phase.separation(bulge.body, other);
                 let inverse2 = L::of(1.0) / phase.law.distance2(d);
-                let scale = phase.law.attraction(d) * inverse2 * L::of(1.5 * bulge.moment);
+                let fade = bulge.fade(inverse2);
+                let scale = fade * phase.law.attraction(d) * inverse2 * L::of(1.5 * bulge.moment);
                 let z = d.dot(pole);
-                let outward = (z * z * inverse2).mul_add(L::of(5.0), L::of(-1.0)) * scale;
+                let cos2 = z * z * inverse2;
+                let from_fade = (fade - L::of(1.0)) * cos2.mul_add(L::of(16.0), L::of(-16.0 / 3.0));
+                let outward = (cos2.mul_add(L::of(5.0), L::of(-1.0)) + from_fade) * scale;
                 let to_equator = (z + z) * scale;
                 let per_gm = pole.neg_mul_add(to_equator, d * outward);
                 acceleration[other] = per_gm.mul_add(own_gm, acceleration[other]);
@@ -70,7 +87,9 @@ impl ExtraForce for Oblate {
             let strength = 0.5 * bodies.gm()[bulge.body] * bulge.moment;
             for other in (0..bodies.massive()).filter(|&other| other != bulge.body) {
                 let d = bodies.positions().get(other) - bodies.positions().get(bulge.body);
-                let shape = 3.0 * d.dot(bulge.pole).powi(2) / law.distance2(V3::of(d)) - 1.0;
+                let inverse2 = law.distance2(V3::of(d)).recip();
+                let shape =
+                    (3.0 * d.dot(bulge.pole).powi(2) * inverse2 - 1.0) * bulge.fade(inverse2);
                 energy += strength * bodies.masses()[other] * shape * law.attraction(V3::of(d));
             }
         }

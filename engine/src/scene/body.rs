@@ -1,5 +1,7 @@
 //! One entry of a scene's `bodies`.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +33,34 @@ impl TryFrom<String> for Color {
 impl From<Color> for String {
     fn from(Color([red, green, blue]): Color) -> Self {
         format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// The bodies that have been worked out so far.
+#[derive(Default)]
+pub(super) struct Built {
+    pub bodies: Vec<Body>,
+    /// The place of the body with each name, or `None` if several have it.
+    places: HashMap<String, Option<usize>>,
+}
+
+impl Built {
+    pub fn push(&mut self, body: Body) {
+        if !body.details.name.is_empty() {
+            let place = self.places.entry(body.details.name.trim().to_lowercase());
+            place
+                .and_modify(|place| *place = None)
+                .or_insert(Some(self.bodies.len()));
+        }
+        self.bodies.push(body);
+    }
+
+    fn find(&self, name: &str) -> Result<&Body, Error> {
+        let place = match self.places.get(&name.trim().to_lowercase()) {
+            Some(&Some(place)) => place,
+            _ => find_name(name, self.bodies.iter().map(|body| &body.details.name))?,
+        };
+        Ok(&self.bodies[place])
     }
 }
 
@@ -101,12 +131,11 @@ impl BodyEntry {
         &self,
         g: f64,
         sky: &[Body],
-        earlier: &[Body],
+        earlier: &Built,
         unbuilt: &[Self],
     ) -> Result<Body, Error> {
         self.check_keys()?;
         let find = |name: &str| {
-            let found = find_name(name, earlier.iter().map(|body| &body.details.name));
             let is_it = |entry: &Self| {
                 entry
                     .name
@@ -114,8 +143,8 @@ impl BodyEntry {
                     .or(entry.ephemeris.as_ref())
                     .is_some_and(|n| n == name)
             };
-            found
-                .map(|place| &earlier[place])
+            earlier
+                .find(name)
                 .map_err(|error| match unbuilt.iter().any(is_it) {
                     true => {
                         Error::invalid(format!("\"{name}\" must come before this body in the list"))

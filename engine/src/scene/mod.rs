@@ -13,8 +13,8 @@ use crate::error::require;
 use crate::quantity::Duration;
 use crate::world::Resume;
 use crate::{Backend, Bodies, Date, Error, Physics, World, ephemeris};
-use body::BodyEntry;
 pub use body::Color;
+use body::{BodyEntry, Built};
 pub use json::section;
 
 /// The version of the format that this program reads and writes.
@@ -171,12 +171,12 @@ impl Scene {
             Some(date) if needs_sky => ephemeris::solar_system(date, backend)?,
             _ => Vec::new(),
         };
-        let mut list = Vec::with_capacity(self.bodies.len());
+        let mut list = Built::default();
         for (place, entry) in self.bodies.iter().enumerate() {
             let body = entry.build(self.physics.g, &sky, &list, &self.bodies[place..]);
             list.push(body.map_err(|error| error.within(format!("bodies[{place}]")))?);
         }
-        let mut bodies: Bodies = list.into_iter().collect();
+        let mut bodies: Bodies = list.bodies.into_iter().collect();
         if self.centre {
             require(
                 bodies.fixed().is_empty(),

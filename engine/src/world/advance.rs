@@ -22,7 +22,8 @@ impl World {
     /// good state.
     pub fn advance(&mut self, target: Time, watcher: &mut impl Watcher) -> Result<(), Error> {
         let remaining = target - self.now;
-        if !remaining.is_finite() {
+        // The square of a step must be finite.
+        if remaining.is_nan() || remaining.abs() > 1e100 {
             return Err(Error::invalid("the time to run to is too large"));
         }
         self.travel(remaining.signum(), Some(target), watcher)
@@ -185,11 +186,16 @@ impl World {
         outcome.impacts
     }
 
-    /// Shares what contacts have cost between the walls and the collisions.
+    /// Shares what contacts have cost among the accounts.
     fn charge(&mut self, loss: Totals, outcome: &Outcome) {
         let walls = if outcome.paired { outcome.walls } else { loss };
         self.unbooked.walls += walls;
-        self.unbooked.collisions += loss - walls;
+        let mut collisions = loss - walls;
+        if let Some(heat) = outcome.merge_heat {
+            self.unbooked.binding.energy += collisions.energy - heat;
+            collisions.energy = heat;
+        }
+        self.unbooked.collisions += collisions;
     }
 
     #[cold]

@@ -272,3 +272,16 @@ fn a_backward_run_collides_too() {
     world.advance_to(-5.0).unwrap();
     assert_close(body(&world, 0).position, [-3.0, 0.0, 0.0], 1e-14);
 }
+
+#[test]
+fn the_heat_of_a_fall_is_its_kinetic_energy_and_the_binding_energy_is_booked_apart() {
+    let pair = [
+        ball(3.0, 0.5, [0.0; 3], [0.0; 3]),
+        ball(1.0, 0.5, [4.0, 0.0, 0.0], [0.0; 3]),
+    ];
+    let mut world = world_of(pair, json!({ "G": 1 }));
+    world.advance_to(10.0).unwrap();
+    assert_near(world.balance().booked.collisions.energy, 3.0 - 0.75, 1e-9);
+    assert_near(world.balance().booked.binding.energy, -3.0, 1e-9);
+    assert_balanced(&world, 1e-14);
+}

@@ -173,3 +173,24 @@ fn a_strong_field_precesses_as_the_first_order_formula_says_to_its_own_order() {
         2e-3,
     );
 }
+
+#[test]
+fn a_compact_object_falls_through_a_flattened_star_and_out_again() {
+    for (relativity, sideways) in [(false, 100.0), (false, 2e3), (true, 2e3)] {
+        let physics = json!({ "collisions": "ignore", "relativity": relativity });
+        let mut world = sky(&["Sun", "Earth"], "2026-01-01", physics);
+        let start = body(&world, 0).position + DVec3::X * 0.3 * AU;
+        world
+            .edit(|bodies| {
+                bodies.add(ball(
+                    1.4 * SUN_MASS,
+                    1.2e4,
+                    start.into(),
+                    [0.0, sideways, 0.0],
+                ))
+            })
+            .unwrap();
+        world.advance_to(YEAR).unwrap();
+        assert_balanced(&world, 1e-9);
+    }
+}
