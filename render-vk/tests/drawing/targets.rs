@@ -154,3 +154,25 @@ fn a_missing_driver_or_layer_names_the_package_to_install() {
     let no_layer = failure_without(&["VK_LAYER_PATH"]);
     assert!(no_layer.contains("vulkan-validationlayers"), "{no_layer}");
 }
+
+#[test]
+fn a_shift_slides_every_pass_by_as_many_pixels() {
+    validated(|renderer| {
+        let mut frame = busy(1.0);
+        frame.settings.post.enabled = false;
+        let plain = draw(renderer, &frame);
+        frame.camera.shift = vec2(-40.0, 24.0);
+        let shifted = draw(renderer, &frame);
+        let overlap = (40..SIZE[0]).flat_map(|x| (0..SIZE[1] - 24).map(move |y| (x, y)));
+        let differs = |&(x, y): &(u32, u32)| {
+            let mut channels = plain
+                .pixel(x, y)
+                .into_iter()
+                .zip(shifted.pixel(x - 40, y + 24));
+            channels.any(|(a, b)| a.abs_diff(b) > 6)
+        };
+        let count = overlap.filter(differs).count();
+        assert!(count < 30, "{count} pixels differ");
+        assert!(difference(&plain, &shifted) > 0.0);
+    });
+}
