@@ -14,7 +14,7 @@ use universe_render_vk::Settings;
 
 use crate::session::{Message, Side};
 use crate::simulation::{self, Edit};
-use crate::view::{Focus, Look, Pose};
+use crate::view::{Focus, Look, Pointer, Pose};
 pub use shortcut::Shortcut;
 
 /// The only way to change anything. One that is refused changes nothing.
@@ -39,6 +39,20 @@ pub enum Command {
 
     /// Selects a body, or none.
     Select(Option<BodyId>),
+    /// Selects the body at a place in the picture, or none. Repeated, it reaches those behind.
+    Pick(Pointer),
+    /// Selects the body at a place in the picture, and focuses on it.
+    FocusAt(Pointer),
+    /// Makes a plain drag throw a body, or turn the camera again.
+    ToggleThrowTool,
+    /// Stops time, and holds a new body at a place in the picture.
+    BeginThrow(crate::spawn::Kind, Pointer),
+    /// Aims the held body towards a place in the picture, or at the body there.
+    AimThrow(Pointer),
+    /// Adds the held body as it is aimed.
+    ReleaseThrow,
+    /// Drops the held body, and changes nothing.
+    CancelThrow,
     /// Selects and follows the next body in the scene's order.
     NextBody,
     /// Selects and follows the one before.
@@ -72,6 +86,16 @@ pub enum Command {
     ToggleTrails,
     /// Switches between physical and exaggerated radii.
     ToggleTrueScale,
+    /// Shows or hides the bodies' names.
+    ToggleLabels,
+    /// Shows or hides the arrows for velocity and force.
+    ToggleVectors,
+    /// Shows or hides the selection's conic.
+    ToggleConic,
+    /// Shows or hides the Schwarzschild radii.
+    ToggleSchwarzschild,
+    /// Shows or hides the selection's forecast.
+    ToggleForecast,
     /// Restores the scene's look and the renderer's settings.
     ResetRendering,
     /// Resets the simulation, the rendering and the camera.
@@ -132,6 +156,11 @@ pub fn shortcuts() -> Vec<(Shortcut, Command)> {
         (Plain(Key::Home), Command::ResetCamera),
         (Plain(Key::G), Command::ToggleGrid),
         (Plain(Key::T), Command::ToggleTrails),
+        (Plain(Key::L), Command::ToggleLabels),
+        (Plain(Key::V), Command::ToggleVectors),
+        (Plain(Key::O), Command::ToggleConic),
+        (Plain(Key::B), Command::ToggleSchwarzschild),
+        (Plain(Key::X), Command::ToggleThrowTool),
         (Plain(Key::H), Command::TogglePanels),
         (Plain(Key::F5), WindowCommand::ReloadShaders.into()),
         (Plain(Key::F11), WindowCommand::ToggleFullScreen.into()),
@@ -162,6 +191,16 @@ impl Command {
             ),
             Self::Slower => ("Slower", "Halves the time scale."),
             Self::Select(_) => ("Select", ""),
+            Self::Pick(_) => ("Pick", ""),
+            Self::FocusAt(_) => ("Focus there", ""),
+            Self::ToggleThrowTool => (
+                "Throw",
+                "Drag in the scene to throw a new body. Ctrl and a drag throws at any time.",
+            ),
+            Self::BeginThrow(..) => ("Begin a throw", ""),
+            Self::AimThrow(_) => ("Aim the throw", ""),
+            Self::ReleaseThrow => ("Let go", ""),
+            Self::CancelThrow => ("Cancel the throw", ""),
             Self::NextBody => ("Next body", "Selects and follows it."),
             Self::PreviousBody => ("Previous body", "Selects and follows it."),
             Self::FocusSelection => (
@@ -193,6 +232,26 @@ impl Command {
             Self::ToggleTrueScale => (
                 "True scale",
                 "Draws every body at its real radius, or as a dot. Collisions always use the real one.",
+            ),
+            Self::ToggleLabels => (
+                "Labels",
+                "The names of the selection and the heaviest bodies, as far as there is room.",
+            ),
+            Self::ToggleVectors => (
+                "Velocity and force",
+                "Green is velocity, relative to what the trails are. Orange is the force on each kilogram. Long arrows are compressed.",
+            ),
+            Self::ToggleConic => (
+                "Selection's orbit",
+                "The ellipse or hyperbola that it would keep if only its primary pulled, with both foci.",
+            ),
+            Self::ToggleSchwarzschild => (
+                "Schwarzschild radii",
+                "2GM/c², at true scale: a body that small would be a black hole. Most are far under a pixel.",
+            ),
+            Self::ToggleForecast => (
+                "Selection's forecast",
+                "Its path ahead and any impact, from a copy of the whole system.",
             ),
             Self::ResetRendering => ("Reset rendering", "Restores the scene's own look."),
             Self::ResetAll => ("Reset all", "The simulation, the rendering and the camera."),

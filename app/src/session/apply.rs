@@ -38,6 +38,15 @@ impl Session {
                 self.view.selection = id.and_then(|id| snapshot.heir(id));
                 self.keep_trails()?;
             }
+            Command::Pick(pointer) => {
+                self.apply(Command::Select(self.view.pick(&snapshot.bodies, pointer)))?;
+            }
+            Command::FocusAt(pointer) => self.focus_at(pointer)?,
+            Command::ToggleThrowTool => self.view.throw_tool ^= true,
+            Command::BeginThrow(kind, pointer) => self.begin_throw(kind, pointer)?,
+            Command::AimThrow(pointer) => self.aim_throw(pointer),
+            Command::ReleaseThrow => self.end_throw(true)?,
+            Command::CancelThrow => self.end_throw(false)?,
             Command::NextBody => self.step_selection(true)?,
             Command::PreviousBody => self.step_selection(false)?,
             Command::FocusSelection => self.focus_selection()?,
@@ -76,6 +85,11 @@ impl Session {
             Command::ToggleGrid => look.grid.show ^= true,
             Command::ToggleTrails => look.trails.show ^= true,
             Command::ToggleTrueScale => look.sizes.true_scale ^= true,
+            Command::ToggleLabels => look.guides.labels ^= true,
+            Command::ToggleVectors => look.guides.vectors ^= true,
+            Command::ToggleConic => look.guides.conic ^= true,
+            Command::ToggleSchwarzschild => look.guides.schwarzschild ^= true,
+            Command::ToggleForecast => look.guides.forecast ^= true,
             Command::ResetRendering => {
                 self.settings = self.default_settings;
                 self.apply(Command::SetLook(self.home.0))?;
@@ -95,7 +109,7 @@ impl Session {
             Command::Say(message) => self.messages.push(message),
             Command::DismissMessages => self.messages.clear(),
         }
-        Ok(())
+        self.keep_forecast()
     }
 
     fn simulate(&mut self, command: simulation::Command) -> Result<()> {

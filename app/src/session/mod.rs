@@ -6,6 +6,7 @@
 mod apply;
 mod documents;
 mod driver;
+mod hands;
 mod interface;
 mod messages;
 #[cfg(test)]
@@ -168,6 +169,8 @@ impl Session {
         self.refresh();
         let saved = self.finish_saving();
         self.report(saved);
+        let kept = self.keep_forecast();
+        self.report(kept);
         self.view.camera.animate(seconds);
     }
 

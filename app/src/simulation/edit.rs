@@ -14,6 +14,8 @@ pub enum Edit {
     Physics(Physics),
     /// Adds a body, with a number after its name if that is taken.
     Add(Body, Place),
+    /// The same, with its velocity corrected so that it hits this body, if a way can be found.
+    Strike(Body, Place, BodyId),
     /// Changes a body.
     Update(BodyId, Patch),
     /// Adds a copy of a body, on the far side of its orbit or else beside it.
@@ -61,6 +63,13 @@ impl Edit {
                 let state = place.state(world, body)?;
                 return add(world, body.clone(), state).map(Some);
             }
+            Self::Strike(body, place, target) => {
+                let mut body = body.clone();
+                (body.position, body.velocity) = place.state(world, &body)?;
+                let velocity = super::strike::velocity(world, &body, locate(world, *target)?);
+                let state = (body.position, velocity);
+                return add(world, body, state).map(Some);
+            }
             Self::Update(id, patch) => {
                 let index = existing(world, *id)?;
                 let changed = patch.applied(world, index)?;
@@ -91,6 +100,7 @@ impl Edit {
             Self::Physics(_) => "change the physics".into(),
             Self::Add(body, _) if body.details.name.is_empty() => "add a body".into(),
             Self::Add(body, _) => format!("add {}", unique_name(bodies, &body.details.name)),
+            Self::Strike(_, _, target) => format!("throw at {}", name(target)),
             Self::Update(id, _) => format!("edit {}", name(id)),
             Self::Duplicate(id) => format!("duplicate {}", name(id)),
             Self::Delete(id) => format!("delete {}", name(id)),
@@ -105,7 +115,7 @@ impl Edit {
             Self::Update(id, patch) => existing(world, *id)
                 .is_ok_and(|index| patch.applied(world, index) == Ok(world.bodies().get(index))),
             Self::DeleteAll => world.bodies().is_empty(),
-            Self::Add(..) | Self::Duplicate(_) | Self::Delete(_) => false,
+            Self::Add(..) | Self::Strike(..) | Self::Duplicate(_) | Self::Delete(_) => false,
         }
     }
 }

@@ -29,6 +29,8 @@ pub enum Aim {
     Body(BodyId),
     /// A body that is about to be added with [`Edit::Add`].
     Throw(Body, Place),
+    /// A body that is about to be added with [`Edit::Strike`].
+    Strike(Body, Place, BodyId),
     /// A body that is about to be given another position and velocity.
     Push(BodyId, Place),
 }
@@ -37,7 +39,9 @@ impl Aim {
     /// Whether this is the throw `earlier`, aimed elsewhere.
     pub(super) fn is_moved(&self, earlier: &Self) -> bool {
         match (self, earlier) {
-            (Self::Throw(a, _), Self::Throw(b, _)) => a == b,
+            (Self::Throw(a, _) | Self::Strike(a, ..), Self::Throw(b, _) | Self::Strike(b, ..)) => {
+                a == b
+            }
             (Self::Push(a, _), Self::Push(b, _)) => a == b,
             _ => false,
         }
@@ -137,11 +141,13 @@ impl Task {
     /// Makes the edit that is being aimed, and returns the body to follow.
     fn launch(&mut self) -> Result<BodyId, Error> {
         let world = &mut self.world;
+        let added =
+            |id: Option<BodyId>| id.ok_or(Error::Invalid("there is nothing to throw".into()));
         let id = match &self.aim {
             Aim::Body(id) => *id,
-            Aim::Throw(body, place) => {
-                let added = Edit::Add(body.clone(), *place).apply(world)?;
-                return added.ok_or(Error::Invalid("there is nothing to throw".into()));
+            Aim::Throw(body, place) => added(Edit::Add(body.clone(), *place).apply(world)?)?,
+            Aim::Strike(body, place, target) => {
+                added(Edit::Strike(body.clone(), *place, *target).apply(world)?)?
             }
             Aim::Push(id, place) => {
                 let patch = super::Patch {

@@ -15,6 +15,7 @@ mod player;
 mod series;
 mod snapshot;
 mod story;
+mod strike;
 mod trails;
 mod travel;
 

@@ -9,7 +9,9 @@ use universe_engine::quantity::{Angle, Duration, Length, TimeScale, Triple};
 use universe_engine::units::show_number;
 use universe_engine::{Bodies, Error, Physics, scene};
 
-use super::{Camera, Focus, GridView, Look, Playback, Pose, Sizes, TrailView, View, framing};
+use super::{
+    Camera, Focus, GridView, Guides, Look, Playback, Pose, Sizes, TrailView, View, framing,
+};
 use crate::simulation::{Reference, TrailSettings};
 
 const FOV: f64 = std::f64::consts::FRAC_PI_4;
@@ -40,6 +42,8 @@ objects! {
         sizes: SizeKeys,
         trails: TrailKeys,
         grid: GridKeys,
+        show: Guides,
+        selection: String,
     }
     SizeKeys {
         body: String,
@@ -86,6 +90,7 @@ impl View {
                 sizes,
                 grid,
                 trails,
+                guides,
             },
         ) = (self.camera.pose(), self.look);
         // A name that two bodies share could not be read back.
@@ -134,6 +139,8 @@ impl View {
                 show: Some(grid.show),
                 extent: Some(grid.extent),
             }),
+            show: Some(guides),
+            selection: self.selection.and_then(name),
         };
         serde_json::to_value(keys).unwrap_or_default()
     }
@@ -171,6 +178,7 @@ impl ViewKeys {
                 extent: grid.extent.unwrap_or(GridView::EXTENT),
             },
             trails: trails.view(bodies)?,
+            guides: self.show.unwrap_or_default(),
         };
         look.check()?;
         let time_scale = match self.time_scale {
@@ -178,10 +186,15 @@ impl ViewKeys {
             None => framing::time_scale(bodies, physics, pose.distance),
         };
         let camera = Camera::new(pose, bodies);
+        let selected = self.selection.map(|name| bodies.find(&name)).transpose();
+        let selected = selected.map_err(|error| error.at("selection"))?;
         let view = View {
             camera,
             look,
-            selection: None,
+            selection: selected.map(|index| bodies.ids()[index]),
+            throw_tool: false,
+            throw: None,
+            forecasting: None,
         };
         Ok((
             view,

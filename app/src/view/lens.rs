@@ -103,6 +103,11 @@ impl Lens {
             .normalize()
     }
 
+    /// The angle that one point spans in the middle of the view, in radians.
+    pub fn point_angle(&self) -> f64 {
+        self.pixel_angle() * f64::from(self.viewport.scale)
+    }
+
     /// The angle that one pixel spans in the middle of the view, in radians.
     pub fn pixel_angle(&self) -> f64 {
         f64::from(self.camera.focal_length(self.viewport.size[1])).recip()

@@ -3,15 +3,20 @@
 //! This is plain arithmetic on a snapshot. It needs no GPU, and never changes the physics.
 
 mod camera;
+mod conic;
 mod file;
 mod framing;
 mod grid;
+mod guides;
 mod lens;
+mod locale;
 pub mod looks;
+mod pick;
 mod pose;
 mod sizes;
 #[cfg(test)]
 mod tests;
+mod throw;
 
 use std::ops::RangeInclusive;
 
@@ -19,12 +24,15 @@ use glam::{BVec3, DVec3, Vec3};
 use universe_engine::{Bodies, BodyId, Walls};
 use universe_render_vk::{Frame, Lines};
 
-use crate::simulation::{Reference, Snapshot, TrailSettings};
+use crate::simulation::{Aim, Reference, Snapshot, TrailSettings};
 pub use camera::{Camera, Mode};
 pub use grid::GridView;
+pub use guides::Guides;
 pub use lens::{Lens, Viewport};
+pub use pick::Pointer;
 pub use pose::{Focus, Pose};
 pub use sizes::Sizes;
+pub use throw::Throw;
 
 /// The camera, the look and the selection. Its ids can go stale, but never dangle.
 #[derive(Clone, Debug)]
@@ -35,6 +43,12 @@ pub struct View {
     pub look: Look,
     /// The body that panels and keys act on.
     pub selection: Option<BodyId>,
+    /// Whether a plain drag throws a body, and does not turn the camera.
+    pub throw_tool: bool,
+    /// The throw that is being aimed.
+    pub throw: Option<Throw>,
+    /// What the simulation was last asked to forecast for this view.
+    pub(crate) forecasting: Option<Aim>,
 }
 
 /// The part of the look that belongs to a scene, and is saved with it.
@@ -50,6 +64,8 @@ pub struct Look {
     pub grid: GridView,
     /// The trails.
     pub trails: TrailView,
+    /// Labels, arrows and the like.
+    pub guides: Guides,
 }
 
 /// How trails are drawn. Their length and sampling are the simulation's.
@@ -107,16 +123,18 @@ impl View {
         self.camera.track(&snapshot.bodies, heir);
     }
 
-    /// Adds the bodies, their light, their trails, the box and the grid to `frame`.
+    /// Adds the bodies, their light, their trails, the box, the grid and the guides to `frame`.
     pub fn draw(&self, snapshot: &Snapshot, lens: &Lens, frame: &mut Frame) {
         let bodies = &*snapshot.bodies;
         frame.camera = lens.camera;
         frame.settings.starfield &= self.look.stars;
-        let radii = self.drawn_radii(bodies, lens).into_iter().enumerate();
-        frame.spheres.extend(radii.map(|(index, radius)| {
-            let center = lens.place(bodies.positions().get(index));
-            looks::sphere(bodies, index, center, lens.length(radius))
-        }));
+        let radii = self.drawn_radii(bodies, lens);
+        frame
+            .spheres
+            .extend(radii.iter().enumerate().map(|(index, &radius)| {
+                let center = lens.place(bodies.positions().get(index));
+                looks::sphere(bodies, index, center, lens.length(radius))
+            }));
         frame.lights = looks::lights(bodies, &frame.spheres, lens.target);
         frame.grid = self.look.grid.sheet(bodies, lens);
         if let Some(walls) = &snapshot.physics.walls {
@@ -125,6 +143,7 @@ impl View {
         if self.look.trails.show {
             self.draw_trails(snapshot, lens, &mut frame.lines);
         }
+        self.draw_guides(snapshot, lens, &radii, &mut frame.lines);
     }
 
     fn draw_trails(&self, snapshot: &Snapshot, lens: &Lens, lines: &mut Lines) {

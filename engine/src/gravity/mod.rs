@@ -5,6 +5,7 @@ mod direct_f32;
 pub(crate) mod law;
 mod pairs;
 mod potential;
+mod pull;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::{Backend, Column, Error, Softening, SolverKind, Vectors};
 pub use direct::Direct;
 pub use direct_f32::DirectF32;
+pub use pull::pull;
 
 /// Turns positions into accelerations. The engine has its own, and a program can hand a world
 /// another with [`World::set_solver`](crate::World::set_solver).
