@@ -39,11 +39,12 @@ pub(super) fn sum<T: Float>(
 ) -> Result<(), Error> {
     let mutual = field.sources.next_multiple_of(ALIGNMENT).min(field.count);
     if mutual < 2 * BODIES_PER_STRIPE {
-        field.backend.run(Mutual {
+        Mutual {
             field,
             bodies: 0..mutual,
             acceleration: acceleration.axes_mut(),
-        });
+        }
+        .sum();
     } else {
         sum_in_stripes(field, mutual, stripes, acceleration);
     }
@@ -53,6 +54,7 @@ pub(super) fn sum<T: Float>(
     field.interrupt.check()
 }
 
+#[inline(never)]
 fn sum_in_stripes<T: Float>(
     field: &Field<'_, T>,
     bodies: usize,
@@ -73,11 +75,12 @@ fn sum_in_stripes<T: Float>(
             *sums = Vectors::zeros(bodies.end + ALIGNMENT);
         }
         let acceleration = sums.axes_mut();
-        field.backend.run(Mutual {
+        Mutual {
             field,
             bodies,
             acceleration,
-        });
+        }
+        .sum();
     };
     if rayon::current_num_threads() > 1 {
         stripes.par_iter_mut().enumerate().for_each(work);
@@ -91,6 +94,7 @@ fn sum_in_stripes<T: Float>(
     });
 }
 
+#[inline(never)]
 fn pull_massless<T: Float>(field: &Field<'_, T>, first: usize, acceleration: &mut Vectors<T>) {
     let chunk = (PAIRS_PER_TASK / field.sources.max(1))
         .next_multiple_of(ALIGNMENT)

@@ -102,10 +102,15 @@ fn middle(field: &Field<'_>) -> DVec3 {
 }
 
 fn farthest(values: &[f64], from: f64) -> f64 {
-    values
-        .iter()
-        .map(|value| (value - from).abs())
-        .fold(0.0, f64::max)
+    // Eight maxima at a time, because each comparison would otherwise wait for the last.
+    let mut most = [0.0; 8];
+    for chunk in values.chunks(8) {
+        for (most, value) in most.iter_mut().zip(chunk) {
+            let distance = (value - from).abs();
+            *most = if distance > *most { distance } else { *most };
+        }
+    }
+    most.into_iter().fold(0.0, f64::max)
 }
 
 fn narrow(values: &[f64], origin: f64, scale: f64, out: &mut [f32]) {

@@ -23,17 +23,34 @@ pub(super) struct Mutual<'a, T> {
     pub acceleration: [&'a mut [T]; 3],
 }
 
-impl<T: Float> Kernel for Mutual<'_, T> {
-    type Output = ();
+impl<T: Float> Mutual<'_, T> {
+    /// Two kernels, so that a scene of one block pays nothing for setting up the second.
+    #[inline(always)]
+    pub fn sum(&mut self) {
+        let backend = self.field.backend;
+        if backend.run(WithinBlocks(self)) {
+            backend.run(BetweenBlocks(self));
+        }
+    }
+}
+
+struct WithinBlocks<'a, 'b, T>(&'a mut Mutual<'b, T>);
+
+impl<T: Float> Kernel for WithinBlocks<'_, '_, T> {
+    /// Whether there is more than one block of sources.
+    type Output = bool;
 
     #[inline(always)]
-    fn run<I: Isa>(self) {
-        let view = View::<T::Widest<I>>::new(self.field);
-        let width = <T::Widest<I>>::WIDTH;
-        let mut out = as_lanes(self.acceleration);
-        let Field { count, sources, .. } = *self.field;
-        let blocks = self.bodies.start / width..self.bodies.end.div_ceil(width);
-        for block in blocks.clone() {
+    fn run<I: Isa>(self) -> bool {
+        let Mutual {
+            field,
+            bodies,
+            acceleration,
+        } = self.0;
+        let view = View::<T::Widest<I>>::new(field);
+        let (width, sources) = (<T::Widest<I>>::WIDTH, field.sources);
+        let mut out = as_lanes(acceleration);
+        for block in bodies.start / width..bodies.end.div_ceil(width) {
             let first = block * width;
             let sum = if first < sources {
                 view.pull::<true>(block, first..sources.min(first + width))
@@ -42,7 +59,26 @@ impl<T: Float> Kernel for Mutual<'_, T> {
             };
             view.without_padding(sum, block).store(&mut out, block);
         }
-        for block in blocks.start.max(1)..blocks.end.min(sources.div_ceil(width)) {
+        sources > width
+    }
+}
+
+struct BetweenBlocks<'a, 'b, T>(&'a mut Mutual<'b, T>);
+
+impl<T: Float> Kernel for BetweenBlocks<'_, '_, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Mutual {
+            field,
+            bodies,
+            acceleration,
+        } = self.0;
+        let view = View::<T::Widest<I>>::new(field);
+        let (width, count) = (<T::Widest<I>>::WIDTH, field.count);
+        let mut out = as_lanes(acceleration);
+        for block in (bodies.start / width).max(1)..bodies.end.min(field.sources).div_ceil(width) {
             let (mut row, end) = (block * width, count.min((block + 1) * width));
             while I::REGISTERS >= 32 && row + 4 <= end {
                 view.exchange::<4>(row, &mut out);
@@ -55,7 +91,7 @@ impl<T: Float> Kernel for Mutual<'_, T> {
             if row < end {
                 view.exchange::<1>(row, &mut out);
             }
-            if self.field.interrupt.is_raised() {
+            if field.interrupt.is_raised() {
                 return;
             }
         }
@@ -73,10 +109,10 @@ impl<T: Float> Kernel for OneWay<'_, T> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa>(self) {
+    fn run<I: Isa>(mut self) {
         let view = View::<T::Widest<I>>::new(self.field);
         let width = <T::Widest<I>>::WIDTH;
-        let mut out = as_lanes(self.acceleration);
+        let mut out = as_lanes(&mut self.acceleration);
         let first = self.first / width;
         let end = self.field.count.div_ceil(width).min(first + out[0].len());
         for block in first..end {
@@ -88,7 +124,7 @@ impl<T: Float> Kernel for OneWay<'_, T> {
 }
 
 #[inline(always)]
-fn as_lanes<L: Lanes>([x, y, z]: [&mut [L::Scalar]; 3]) -> [&mut [L]; 3] {
+fn as_lanes<'a, L: Lanes>([x, y, z]: &'a mut [&mut [L::Scalar]; 3]) -> [&'a mut [L]; 3] {
     use bytemuck::cast_slice_mut as cast;
     [cast(x), cast(y), cast(z)]
 }
