@@ -7,7 +7,8 @@ each one's time, and the median of the rounds' ratios.
 import argparse
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -26,6 +27,15 @@ def show(seconds: float) -> str:
     return f"{seconds / (size or 1e-9):.3g} {unit}"
 
 
+def report(
+    work: str, peer: str, rounds: list[tuple[Result, Result]], errors: Sequence[float | None]
+) -> None:
+    times = [show(median(pair[side][0] for pair in rounds)) for side in range(2)]
+    ratio = median(theirs[0] / ours[0] for ours, theirs in rounds)
+    shown = ["" if error is None else f"{error:.1e}" for error in errors]
+    print("|", " | ".join([work, peer, *times, f"**{ratio:.1f}x**", *shown]), "|", flush=True)
+
+
 class Contest:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.ours = Ours(arguments.ours.resolve(), arguments.simd)
@@ -38,10 +48,7 @@ class Contest:
         self, work: str, peer: str, ours: Run, theirs: Run, error: Measure | None = None
     ) -> None:
         rounds = [(ours(), theirs()) for _ in range(self.rounds)]
-        times = [show(median(pair[side][0] for pair in rounds)) for side in range(2)]
-        ratio = median(b[0] / a[0] for a, b in rounds)
-        errors = [f"{error(end):.1e}" if error and end else "" for _, end in rounds[0]]
-        print("|", " | ".join([work, peer, *times, f"**{ratio:.1f}x**", *errors]), "|", flush=True)
+        report(work, peer, rounds, [error(end) if error and end else None for _, end in rounds[0]])
 
     def verlet(
         self, bodies: list[Body], steps: int, threads: int = 1, solver: str = "direct"
@@ -145,9 +152,22 @@ class Contest:
         self.against_reference("Pleiades to t = 3", problems.pleiades(), 3)
 
     def asteroids(self) -> None:
+        """Both programs are at rounding error, which is random, so it is taken from five starts."""
         planets = self.eight_planets()
-        belt = problems.circles(100, planets[0].mass, 0.0, (2.1, 3.3))
-        self.against_reference("planets and 100 asteroids, 50 years", planets + belt, 50)
+        starts = [planets + problems.circles(100, planets[0].mass, 0.0, (2.1, 3.3))]
+        for _ in range(4):
+            later = zip(starts[-1], self.ours.run(starts[-1], 1.37)[1], strict=True)
+            starts.append([replace(moved, radius=body.radius) for body, moved in later])
+        pairs = [(self.ours.run(start, 50), ias15(start, 50)) for start in starts]
+        references = [taylor(start, 50, extended=True)[1] for start in starts]
+        errors = [
+            median(
+                position_error(exact, pair[side][1])
+                for exact, pair in zip(references, pairs, strict=True)
+            )
+            for side in range(2)
+        ]
+        report("planets and 100 asteroids, 50 years (position error)", "IAS15", pairs, errors)
 
     def relativity(self) -> None:
         bodies = self.ours.solar_system()
