@@ -47,15 +47,13 @@ impl Screen {
     /// Runs the overlay for one frame and draws nothing. ImGui needs a frame or two to measure
     /// what is new, so a single picture wants a few of these first.
     pub fn rehearse(&mut self, session: &mut Session) -> Result<()> {
-        self.draw(session, |_| {}, |_, _, _| Ok(()))
+        let viewport = self.fit(session)?;
+        self.overlay.run(session, viewport, |_| {});
+        Ok(())
     }
 
-    fn draw<T>(
-        &mut self,
-        session: &mut Session,
-        finished: impl FnOnce(&Ui),
-        to: impl FnOnce(&mut Renderer, &Frame, Option<&DrawData>) -> universe_render_vk::Result<T>,
-    ) -> Result<T> {
+    /// The whole picture, with the fonts fitted to it.
+    fn fit(&mut self, session: &Session) -> Result<Viewport> {
         let size = self.renderer.size();
         let enlargement = (size[0] as f32 / PLAIN_SIZE[0]).min(size[1] as f32 / PLAIN_SIZE[1]);
         let viewport = Viewport::whole(size, self.dpi_scale.max(enlargement));
@@ -65,6 +63,16 @@ impl Screen {
         {
             self.renderer.upload_fonts(&mut self.overlay.imgui)?;
         }
+        Ok(viewport)
+    }
+
+    fn draw<T>(
+        &mut self,
+        session: &mut Session,
+        finished: impl FnOnce(&Ui),
+        to: impl FnOnce(&mut Renderer, &Frame, Option<&DrawData>) -> universe_render_vk::Result<T>,
+    ) -> Result<T> {
+        let viewport = self.fit(session)?;
         let (lens, overlay) = self.overlay.run(session, viewport, finished);
         session.draw(&lens, &mut self.frame);
         Ok(to(&mut self.renderer, &self.frame, overlay)?)

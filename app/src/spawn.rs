@@ -9,7 +9,9 @@ use universe_engine::constants::{
 };
 use universe_engine::orbit::Orbit;
 use universe_engine::quantity::{Length, Speed, Triple};
-use universe_engine::{Bodies, Body, BodyId, Details, Error, World, suggestion};
+use universe_engine::{Bodies, Body, BodyId, Details, Error, Physics, Walls, World, suggestion};
+
+use crate::view::{Camera, Focus};
 
 /// What to say wherever a compact object is offered.
 pub const POINT_MASS_NOTE: &str = "White dwarfs, neutron stars and black holes are point masses \
@@ -17,11 +19,12 @@ pub const POINT_MASS_NOTE: &str = "White dwarfs, neutron stars and black holes a
     bending of light and no gravitational radiation.";
 
 /// A ready-made body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     /// Vesta.
     Asteroid,
     /// The Moon.
+    #[default]
     Moon,
     /// Earth.
     Earth,
@@ -140,6 +143,42 @@ pub enum Place {
 }
 
 impl Place {
+    /// A free place in view of `camera`, level with the point that it looks at, and at rest relative
+    /// to what it follows. That point itself is usually the middle of a body.
+    pub fn ahead(camera: &Camera, bodies: &Bodies, physics: &Physics, kind: Kind) -> Self {
+        /// The golden angle, which never comes round to the same side.
+        const TURN: f64 = 2.399_963;
+        let (focus, radius) = (camera.pose().focus, kind.body().radius);
+        let (centre, focus_radius) = focus.locate(bodies).unwrap_or_default();
+        let reach = (0.25 * camera.distance()).max(2.0 * (radius + focus_radius));
+        let candidate = |attempt: u8| {
+            let place =
+                camera.target() + reach * camera.right().rotate_z(TURN * f64::from(attempt));
+            let inside = |walls: Walls| place.max(walls.min.vector()).min(walls.max.vector());
+            physics.walls.map_or(place, inside)
+        };
+        let free = |place: &DVec3| {
+            (0..bodies.len()).all(|other| {
+                let gap = place.distance(bodies.positions().get(other)) - bodies.radii()[other];
+                gap > radius + 0.02 * reach
+            })
+        };
+        let position = (0..64).map(candidate).find(free).unwrap_or(candidate(0));
+        let velocity = DVec3::ZERO;
+        match focus {
+            Focus::Body(of) => Self::Beside {
+                of,
+                position: position - centre,
+                velocity,
+            },
+            Focus::Barycentre => Self::At {
+                position,
+                velocity: bodies.barycentre().1,
+            },
+            Focus::Origin => Self::At { position, velocity },
+        }
+    }
+
     /// The position and velocity that it gives to `body` in `world`.
     pub fn state(self, world: &World, body: &Body) -> Result<(DVec3, DVec3), Error> {
         let bodies = world.bodies();

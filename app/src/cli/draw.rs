@@ -12,6 +12,9 @@ use crate::command::Command;
 use crate::files::Output;
 use crate::screen::{self, Screen};
 use crate::session::Session;
+use crate::simulation::Edit;
+use crate::spawn::Spawn;
+use crate::store::Store;
 use crate::view::{Focus, Pose};
 use crate::{picture, presets, simulation, window};
 
@@ -82,7 +85,14 @@ impl Draw {
         };
         screen::validated(self.validate, |options| {
             let Some(path) = &self.screenshot else {
-                return window::run(size, options, |wake| self.session()?.threaded(wake));
+                return window::run(size, options, |wake| {
+                    let mut session = self.session()?.threaded(wake)?;
+                    match Store::of_user() {
+                        Ok(store) => session.keep_in(store),
+                        Err(error) => log::warn!("{error}"),
+                    }
+                    Ok(session)
+                });
             };
             let output = Output::create(path)?;
             // Before the session, whose settling may be long.
@@ -105,6 +115,12 @@ impl Draw {
         }
         session.apply(Command::GlideTo(self.pose(&session)?))?;
         session.finish_moving();
+        for &Spawn { kind, place } in &self.setup.spawn {
+            session.apply(Command::SetSpawnKind(kind))?;
+            let command =
+                place.map_or(Command::SpawnAhead, |place| Edit::spawn(kind, place).into());
+            session.apply(command).context("--spawn")?;
+        }
         if let Some(seconds) = self.settle {
             session
                 .apply(simulation::Command::RunFor(seconds))

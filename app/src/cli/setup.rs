@@ -11,6 +11,9 @@ use universe_engine::{
 };
 
 use crate::files;
+use crate::simulation::Edit;
+use crate::spawn::{Place, Spawn};
+use crate::view::View;
 
 const PHYSICS: &str = "Physics (each overrides the scene)";
 
@@ -26,6 +29,11 @@ pub struct Setup {
     /// portable, avx2 or avx512 [default: the widest that this processor has]
     #[arg(long, value_name = "SET")]
     pub simd: Option<Backend>,
+
+    /// Add a body: asteroid, moon, earth, jupiter, sun, white-dwarf, neutron-star or black-hole.
+    /// With no place, it goes ahead of the camera. May be repeated
+    #[arg(long, value_name = "KIND[@X,Y,Z[,VX,VY,VZ]]")]
+    pub spawn: Vec<Spawn>,
 
     /// The constant of gravitation: 1 for textbook units, 0 for none
     #[arg(long = "G", value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
@@ -89,6 +97,21 @@ impl Setup {
             .build(self.backend())
             .map_err(|error| error.at(name.display()))?;
         Ok((scene, world))
+    }
+
+    /// Adds the bodies of `--spawn` to a world that has no session, as the scene's own view would.
+    pub fn spawn_into(&self, scene: &Scene, world: &mut World) -> Result<()> {
+        if self.spawn.is_empty() {
+            return Ok(());
+        }
+        let (mut view, _) = View::read(scene.view.as_ref(), world.bodies(), world.physics())?;
+        for &Spawn { kind, place } in &self.spawn {
+            view.camera.track(world.bodies(), |id| world.heir(id));
+            let ahead = || Place::ahead(&view.camera, world.bodies(), world.physics(), kind);
+            let edit = Edit::spawn(kind, place.unwrap_or_else(ahead));
+            edit.apply(world).context("--spawn")?;
+        }
+        Ok(())
     }
 
     /// Refuses values that no scene could take, as bad usage.

@@ -3,6 +3,7 @@
 //! To add a command, give it a variant, an entry in [`Command::about`], an arm in
 //! [`Session::apply`](crate::session::Session::apply), and if need be a line in [`shortcuts`].
 
+mod document;
 mod shortcut;
 
 use std::path::PathBuf;
@@ -14,7 +15,9 @@ use universe_render_vk::Settings;
 
 use crate::session::{Message, Side};
 use crate::simulation::{self, Edit};
+use crate::spawn::Kind;
 use crate::view::{Focus, Look, Pointer, Pose};
+pub use document::{Dialog, Document};
 pub use shortcut::Shortcut;
 
 /// The only way to change anything. One that is refused changes nothing.
@@ -29,6 +32,19 @@ pub enum Command {
     Open(PathBuf, Option<Date>),
     /// Writes the present state and view as a scene file.
     Save(PathBuf),
+    /// The other commands about files, and the questions that go with them.
+    Document(Document),
+
+    /// Chooses what is spawned or thrown next.
+    SetSpawnKind(Kind),
+    /// Adds a body of that kind ahead of the camera.
+    SpawnAhead,
+    /// Adds a copy of the selected body.
+    DuplicateSelection,
+    /// Removes the selected body.
+    DeleteSelection,
+    /// Opens the help, or folds it away.
+    ToggleHelp,
 
     /// Stops time, or lets it run.
     TogglePause,
@@ -149,6 +165,11 @@ pub fn shortcuts() -> Vec<(Shortcut, Command)> {
         (Plain(Key::R), simulation::Command::Reset.into()),
         (Ctrl(Key::Z), simulation::Command::Undo.into()),
         (Ctrl(Key::Y), simulation::Command::Redo.into()),
+        (Ctrl(Key::O), Dialog::Open.into()),
+        (Ctrl(Key::S), Document::Save.into()),
+        (Plain(Key::N), Command::SpawnAhead),
+        (Plain(Key::Delete), Command::DeleteSelection),
+        (Plain(Key::F1), Command::ToggleHelp),
         (Plain(Key::C), Command::ToggleCameraMode),
         (Plain(Key::F), Command::FocusSelection),
         (Plain(Key::Tab), Command::NextBody),
@@ -183,7 +204,19 @@ impl Command {
             }
             Self::Window(WindowCommand::Quit) => ("Quit", ""),
             Self::Open(..) => ("Open", ""),
-            Self::Save(_) => ("Save", "The file goes on exactly where this run stands."),
+            Self::Save(_) => Document::Save.about(),
+            Self::Document(command) => command.about(),
+            Self::SetSpawnKind(_) => ("Choose what to spawn", ""),
+            Self::SpawnAhead => (
+                "Add ahead of the camera",
+                "At rest beside what the camera looks at, so it begins to fall.",
+            ),
+            Self::DuplicateSelection => ("Duplicate", "Adds a copy on the far side of its orbit."),
+            Self::DeleteSelection => ("Delete", "Removes the selected body. This can be undone."),
+            Self::ToggleHelp => (
+                "Help",
+                "The keys, and what is real and what is exaggerated.",
+            ),
             Self::TogglePause => ("Pause", "Stops time, or lets it run."),
             Self::Faster => (
                 "Faster",
@@ -288,7 +321,10 @@ fn about_simulation(command: &simulation::Command) -> (&'static str, &'static st
     use simulation::Command::*;
     match command {
         Load(_) => ("Load", ""),
-        Reset => ("Reset", "Goes back to the scene as it was opened."),
+        Reset => (
+            "Reset simulation",
+            "Goes back to the scene as it was opened.",
+        ),
         Pause(true) => ("Pause", "Stops time."),
         Pause(false) => ("Play", "Lets time run."),
         Step => ("Step", "Pauses, and takes one step of the integrator."),
@@ -298,6 +334,10 @@ fn about_simulation(command: &simulation::Command) -> (&'static str, &'static st
         ),
         TimeScale(_) => ("Time scale", "Simulated time for each second."),
         RunFor(_) => ("Run for", "Moves on as fast as the machine can."),
+        Edit {
+            edit: simulation::Edit::DeleteAll,
+            ..
+        } => ("Delete everything", "This can be undone."),
         Edit { .. } => ("Edit", ""),
         Undo => ("Undo", "Goes back to just before the last change."),
         Redo => ("Redo", ""),

@@ -103,7 +103,9 @@ fn messages(form: &mut Form, lens: &Lens) {
         .map(|notice| (theme::WARNING, notice))
         .chain(said)
         .collect();
-    if lines.is_empty() && snapshot.progress.is_none() {
+    // With the panels, it is in the timeline.
+    let progress = snapshot.progress.filter(|_| !session.interface().panels);
+    if lines.is_empty() && progress.is_none() {
         return;
     }
     let [min, max] = lens.viewport.free;
@@ -126,7 +128,7 @@ fn messages(form: &mut Form, lens: &Lens) {
     for (color, text) in lines {
         ui.text_colored(color, form.wrap(text, width));
     }
-    if let Some(progress) = snapshot.progress {
+    if let Some(progress) = progress {
         let bar = imgui::ProgressBar::new(progress.fraction.unwrap_or(0.0) as f32);
         bar.size([12.0 * em, 0.0])
             .overlay_text(progress.label)

@@ -20,7 +20,7 @@ const HURRY: f64 = 5.0;
 /// Call this after the panels, so that it knows whether one is being typed in.
 pub(super) fn keys(form: &mut Form) {
     let (ui, io) = (form.ui, form.ui.io());
-    if io.want_text_input || ui.is_any_item_active() {
+    if io.want_text_input || ui.is_any_item_active() || form.session.dialog().is_some() {
         return;
     }
     for (shortcut, command) in command::shortcuts() {

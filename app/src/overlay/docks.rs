@@ -100,7 +100,7 @@ pub(super) fn navigation(form: &Form) -> WindowFlags {
 fn tab(form: &Form, title: &str, chosen: bool, first: bool, wrap: bool) -> bool {
     let (ui, em) = (form.ui, form.em());
     let _shape = [
-        StyleVar::FramePadding([(0.7 * em).round(), (0.5 * em).round()]),
+        StyleVar::FramePadding([(0.45 * em).round(), (0.5 * em).round()]),
         StyleVar::FrameRounding(0.0),
         StyleVar::ItemSpacing([0.0; 2]),
     ]
@@ -110,7 +110,7 @@ fn tab(form: &Form, title: &str, chosen: bool, first: bool, wrap: bool) -> bool 
         .map(|(part, color)| ui.push_style_color(part, color));
     let _font = ui.push_font(form.strong);
     match (first, wrap) {
-        (true, _) => {}
+        (true, _) => ui.set_cursor_pos([(0.3 * em).round(), 0.0]),
         (false, true) => form.beside(form.button_width(title)),
         (false, false) => ui.same_line(),
     }

@@ -3,9 +3,9 @@
 use universe_engine::units::Dimension;
 
 use super::{Form, theme};
-use crate::command::{Command, WindowCommand};
-use crate::panels::Panel;
-use crate::simulation::{self, Snapshot};
+use crate::command::{Command, Dialog, Document, WindowCommand};
+use crate::panels::{Panel, timeline};
+use crate::simulation;
 use crate::view::{Focus, Mode};
 
 const TEXT_SIZES: [f32; 7] = [0.75, 0.9, 1.0, 1.15, 1.3, 1.6, 2.0];
@@ -13,21 +13,51 @@ const TEXT_SIZES: [f32; 7] = [0.75, 0.9, 1.0, 1.15, 1.3, 1.6, 2.0];
 /// Returns the bar's height.
 pub(super) fn draw(form: &mut Form, panels: &[Box<dyn Panel>], frame_rate: Option<f64>) -> f32 {
     let ui = form.ui;
+    close_on_escape(ui);
     let spacing = [0.7, 0.35].map(|ems| (ems * form.em()).round());
     let _spacing = ui.push_style_var(imgui::StyleVar::ItemSpacing(spacing));
     let Some(_bar) = ui.begin_main_menu_bar() else {
         return 0.0;
     };
     ui.menu("File", || file(form));
+    ui.menu("Edit", || edit(form));
     ui.menu("Time", || time(form));
     ui.menu("Camera", || camera(form));
     ui.menu("View", || view(form, panels));
     ui.menu("Reset", || reset(form));
+    let help = ui.menu_item(Command::ToggleHelp.about().label);
+    form.offer(help, Command::ToggleHelp);
     status(form, frame_rate);
     ui.window_size()[1]
 }
 
+/// ImGui does this only under its own keyboard navigation. Opening a popup closes every menu, list
+/// and picker, and this one then closes itself unseen.
+fn close_on_escape(ui: &imgui::Ui) {
+    if ui.is_key_pressed_no_repeat(imgui::Key::Escape) {
+        ui.open_popup("escape");
+        ui.popup("escape", || ui.close_current_popup());
+    }
+}
+
 fn file(form: &mut Form) {
+    let (ui, session) = (form.ui, form.session);
+    form.menu_item(Command::from(Document::New).guarded(), false);
+    form.menu_item(Dialog::Open.into(), false);
+    ui.menu_with_enabled("Open recent", !session.recent().is_empty(), || {
+        for path in session.recent() {
+            if ui.menu_item(path.display().to_string()) {
+                form.send(Command::Open(path.clone(), None).guarded());
+            }
+        }
+    });
+    if !session.recoveries().is_empty() {
+        form.menu_item(Dialog::Recover.into(), false);
+    }
+    ui.separator();
+    form.menu_item(Document::Save.into(), false);
+    form.menu_item(Dialog::Save(None).into(), false);
+    ui.separator();
     form.menu_item(WindowCommand::Screenshot.into(), false);
     if cfg!(feature = "hot-reload") {
         form.menu_item(WindowCommand::ReloadShaders.into(), false);
@@ -36,8 +66,27 @@ fn file(form: &mut Form) {
     form.menu_item(WindowCommand::Quit.into(), false);
 }
 
+fn edit(form: &mut Form) {
+    let (ui, snapshot) = (form.ui, form.session.snapshot());
+    for (command, what) in timeline::undo_and_redo(snapshot) {
+        let label = format!("{} {}", command.about().label, what.unwrap_or_default());
+        let keys = command.shortcut().map(|keys| keys.to_string());
+        let item = ui.menu_item_config(label).enabled(what.is_some());
+        form.offer(item.shortcut(keys.unwrap_or_default()).build(), command);
+    }
+    ui.separator();
+    form.menu_item(Command::SpawnAhead, false);
+    ui.disabled(form.session.view().selection.is_none(), || {
+        form.menu_item(Command::DuplicateSelection, false);
+        form.menu_item(Command::DeleteSelection, false);
+    });
+    form.menu_item(simulation::Edit::DeleteAll.into(), false);
+}
+
 fn time(form: &mut Form) {
     form.menu_item(Command::TogglePause, form.session.snapshot().paused);
+    let reversed = form.session.snapshot().reversed;
+    form.menu_item(simulation::Command::Reverse(!reversed).into(), reversed);
     for command in [
         simulation::Command::Step.into(),
         Command::Slower,
@@ -116,7 +165,13 @@ fn status(form: &Form, frame_rate: Option<f64>) {
     };
     // The most wanted first, with the least width of each in ems.
     let mut parts = vec![
-        (4.2, (theme::TEXT, moment(snapshot))),
+        (
+            4.2,
+            (
+                theme::TEXT,
+                timeline::moment(snapshot, snapshot.time.seconds()),
+            ),
+        ),
         (4.4, pace),
         (
             0.0,
@@ -139,13 +194,5 @@ fn status(form: &Form, frame_rate: Option<f64>) {
         ui.set_cursor_pos([x.round(), top]);
         ui.text_colored(*color, text);
         x += width(part);
-    }
-}
-
-/// The date, or else the time since the start.
-fn moment(snapshot: &Snapshot) -> String {
-    match snapshot.date {
-        Some(date) => date.utc().replacen('T', "  ", 1),
-        None => format!("t = {}", Dimension::Duration.show(snapshot.time.seconds())),
     }
 }

@@ -36,6 +36,7 @@ pub struct Overlay {
     panels: Vec<Box<dyn Panel>>,
     /// The height of a line of text, and the font for headings.
     fonts: Option<(f32, FontId)>,
+    dialogs: panels::Dialogs,
     draft: String,
 }
 
@@ -59,6 +60,7 @@ impl Overlay {
             frame_rate: None,
             panels: panels::all(),
             fonts: None,
+            dialogs: panels::Dialogs::default(),
             draft: String::new(),
         }
     }
@@ -105,9 +107,11 @@ impl Overlay {
         pass(&mut |form| {
             if self.visible && form.session.interface().panels {
                 let top = menu_bar::draw(form, &self.panels, self.frame_rate);
-                let area = [Vec2::new(0.0, top), viewport.free[1]];
+                let bottom = panels::timeline::draw(form, viewport.free[1]);
+                let area = [Vec2::new(0.0, top), viewport.free[1].with_y(bottom)];
                 viewport.free = docks::draw(form, &mut self.panels, area);
             }
+            self.dialogs.draw(form);
             controls::keys(form);
             controls::pointer(form, &form.session.view().lens(viewport));
         });

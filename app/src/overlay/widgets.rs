@@ -4,6 +4,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use glam::DVec3;
 use imgui::internal::DataTypeKind;
 use imgui::{FontId, ItemHoveredFlags, SliderFlags, StyleColor, Ui};
 use universe_engine::BodyId;
@@ -136,6 +137,24 @@ impl Form<'_> {
                 .map(|part| self.ui.push_style_color(part, theme::CHOSEN))
         });
         self.ui.button(label)
+    }
+
+    /// A row of buttons that wraps, with the one at `chosen` lit. Returns which was pressed.
+    pub fn toggles<'l>(
+        &self,
+        labels: impl IntoIterator<Item = &'l str>,
+        chosen: Option<usize>,
+    ) -> Option<usize> {
+        let mut pressed = None;
+        for (place, label) in labels.into_iter().enumerate() {
+            if place > 0 {
+                self.beside(self.button_width(label));
+            }
+            if self.toggle(label, chosen == Some(place)) {
+                pressed = Some(place);
+            }
+        }
+        pressed
     }
 
     /// A row of buttons, each with its command's label and tooltip.
@@ -286,20 +305,29 @@ impl Form<'_> {
         shown: &str,
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Option<T> {
-        let finished = self.row(label, tip, |form, id| {
-            let mut text = shown.to_owned();
-            if form
-                .ui
-                .input_text(id, &mut text)
-                .auto_select_all(true)
-                .build()
-            {
-                // ImGui no longer has the text in the frame in which it reports the field left.
-                *form.draft = text;
-            }
-            let left = form.ui.is_item_deactivated_after_edit();
-            left && !form.ui.is_key_down(imgui::Key::Escape)
-        });
+        self.row(label, tip, |form, _| {
+            form.bare_field(label, "", shown, parse)
+        })
+    }
+
+    /// The same with no row: `label` only names it in a refusal, and `hint` shows while it is empty.
+    pub fn bare_field<T, E: Display>(
+        &mut self,
+        label: &str,
+        hint: &str,
+        shown: &str,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Option<T> {
+        // While it is being typed in, ImGui shows its own copy, whatever `shown` has become.
+        let mut text = shown.to_owned();
+        let field = self.ui.input_text(format!("##{label}"), &mut text);
+        let changed = field.hint(hint).auto_select_all(true).build();
+        if changed && self.ui.is_item_active() {
+            // ImGui no longer has the text in the frame in which it reports the field left.
+            *self.draft = text;
+        }
+        let left = self.ui.is_item_deactivated_after_edit();
+        let finished = left && !self.ui.is_key_down(imgui::Key::Escape);
         match finished.then(|| parse(self.draft.trim()))? {
             Ok(value) => Some(value),
             Err(error) => {
@@ -320,6 +348,24 @@ impl Form<'_> {
         self.field(label, tip, &dimension.show(value), |text| {
             dimension.parse(text)
         })
+    }
+
+    /// A field for each axis of a vector, labelled with `prefix` and the axis.
+    pub fn vector(
+        &mut self,
+        prefix: &str,
+        dimension: Dimension,
+        mut vector: DVec3,
+    ) -> Option<DVec3> {
+        let tip =
+            "In the scene's own axes, with z north. Any unit will do, such as 1 au or 30 km/s.";
+        let mut changed = false;
+        for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+            let typed = self.quantity(&format!("{prefix}{name}"), tip, dimension, vector[axis]);
+            changed |= typed.is_some();
+            typed.set(&mut vector[axis]);
+        }
+        changed.then_some(vector)
     }
 
     /// A field for a number with no unit.

@@ -4,6 +4,7 @@ use universe_engine::units::{Dimension, show_number};
 use universe_engine::{Drift, Totals};
 
 use super::Panel;
+use crate::command::{Command, Document};
 use crate::overlay::{Form, Plot, theme};
 use crate::session::Side;
 
@@ -56,7 +57,8 @@ impl Panel for Diagnostics {
     }
 
     fn draw(&mut self, form: &mut Form) {
-        form.note("Gravity conserves these, so any drift is the integrator's error. Try euler.");
+        form.note("Gravity conserves these, so any drift is the integrator's error.");
+        form.buttons([Command::from(Document::EulerLesson).guarded()]);
         for quantity in &CONSERVED {
             quantity.draw(form);
         }
@@ -143,6 +145,11 @@ fn ledger(form: &mut Form) {
             "Collisions",
             "Heat, and the spin of merged bodies.",
             booked.collisions,
+        ),
+        (
+            "Binding",
+            "The potential energy that merged bodies had in each other's field, and that now binds one body. It is negative.",
+            booked.binding,
         ),
         ("Walls", "Taken by the box.", booked.walls),
         (

@@ -1,12 +1,20 @@
 //! The panels, one to a file. To add one, implement [`Panel`] and list it in [`all`].
 
+mod bodies;
 mod diagnostics;
+mod dialogs;
+mod file_picker;
+mod help;
+mod inspector;
 mod rendering;
 mod scenes;
 mod simulation;
+mod spawn;
+pub(crate) mod timeline;
 
 use crate::overlay::Form;
 use crate::session::Side;
+pub(crate) use dialogs::Dialogs;
 
 /// A page of a dock. It keeps only what is half typed; all else is in the session.
 pub trait Panel {
@@ -22,8 +30,12 @@ pub trait Panel {
 pub fn all() -> Vec<Box<dyn Panel>> {
     vec![
         Box::new(scenes::Scenes::new()),
+        Box::new(bodies::List::default()),
+        Box::new(spawn::Spawn::default()),
         Box::new(diagnostics::Diagnostics),
         Box::new(simulation::Simulation),
         Box::new(rendering::Rendering),
+        Box::new(inspector::Inspector::default()),
+        Box::new(help::Help::new()),
     ]
 }

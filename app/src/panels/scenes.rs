@@ -1,10 +1,15 @@
-//! The presets, each with what to watch for.
+//! Files, the sky at a date, and the presets, each with what to watch for.
+
+use universe_engine::Date;
 
 use super::Panel;
-use crate::command::Command;
+use crate::command::{Command, Dialog, Document};
 use crate::overlay::{Form, theme};
 use crate::presets::PRESETS;
 use crate::session::Side;
+
+/// How many recent files are listed here. The File menu has the rest.
+const RECENT: usize = 3;
 
 pub(super) struct Scenes {
     /// Name, title and description.
@@ -33,20 +38,77 @@ impl Panel for Scenes {
     }
 
     fn draw(&mut self, form: &mut Form) {
+        files(form);
+        date(form);
+        form.heading("Presets");
         for (name, title, description) in &self.presets {
             let current = form.session.source().as_os_str() == *name;
             if card(form, name, title, description, current) {
-                form.send(Command::Open(name.into(), None));
+                form.send(Command::Open(name.into(), None).guarded());
             }
         }
     }
 }
 
-/// A title over a sentence, all of it one button. Returns whether it was pressed.
+fn files(form: &mut Form) {
+    form.buttons([
+        Command::from(Document::New).guarded(),
+        Dialog::Open.into(),
+        Document::Save.into(),
+        Dialog::Save(None).into(),
+    ]);
+    let session = form.session;
+    if !session.recoveries().is_empty() {
+        form.buttons([Dialog::Recover.into()]);
+    }
+    for path in session.recent().iter().take(RECENT) {
+        let (whole, name) = (path.to_string_lossy(), path.file_name().unwrap_or_default());
+        if card(
+            form,
+            &whole,
+            &name.to_string_lossy(),
+            "",
+            session.file() == Some(path),
+        ) {
+            form.send(Command::Open(path.clone(), None).guarded());
+        }
+    }
+}
+
+fn date(form: &mut Form) {
+    form.heading("The sky on a date");
+    let ui = form.ui;
+    let tip = "Year, month and day, in UTC, perhaps with a time: 1990-05-17 14:30. From 1600 to 2600 the planets are where JPL has them.";
+    let shown = form
+        .session
+        .snapshot()
+        .date
+        .map(Date::utc)
+        .unwrap_or_default();
+    let day = shown.split('T').next().unwrap_or_default();
+    ui.set_next_item_width(-form.button_width("Now") - ui.clone_style().item_spacing[0]);
+    let mut date = form.bare_field("Date", "1990-05-17", day, str::parse::<Date>);
+    form.tooltip(tip);
+    ui.same_line();
+    if ui.button("Now") {
+        date = "now".parse().ok();
+    }
+    form.tooltip("The sky at this moment.");
+    form.note("Type a birthday, and press Enter.");
+    if let Some(date) = date {
+        form.send(Command::from(Document::GoToDate(date)).guarded());
+    }
+}
+
+/// A title over a sentence, all of it one button. With no sentence, `id` is its tooltip.
+/// Returns whether it was pressed.
 fn card(form: &Form, id: &str, title: &str, sentence: &str, current: bool) -> bool {
     let ui = form.ui;
     let width = ui.content_region_avail()[0];
-    let height = |text| ui.calc_text_size(form.wrap(text, width))[1];
+    let height = |text: &str| match text {
+        "" => 0.0,
+        _ => ui.calc_text_size(form.wrap(text, width))[1],
+    };
     let margin = (0.2 * form.em()).round();
     let [left, top] = ui.cursor_pos();
     let size = [0.0, height(title) + height(sentence) + 2.5 * margin];
@@ -55,6 +117,7 @@ fn card(form: &Form, id: &str, title: &str, sentence: &str, current: bool) -> bo
         .selected(current)
         .size(size)
         .build();
+    form.tooltip(if sentence.is_empty() { id } else { "" });
     let next = ui.cursor_pos();
 
     ui.set_cursor_pos([left, top + margin]);

@@ -5,8 +5,8 @@ use universe_engine::quantity::{Duration, Length};
 use universe_engine::units::Dimension;
 use universe_engine::{Collisions, IntegratorKind, Physics, Softening, SolverKind};
 
-use super::Panel;
-use crate::command::Command;
+use super::{Panel, timeline};
+use crate::command::{Command, Document};
 use crate::overlay::{Change, Form, theme};
 use crate::session::Side;
 use crate::simulation::{self, Edit};
@@ -47,18 +47,10 @@ impl Panel for Simulation {
 
 fn time(form: &mut Form) {
     let (ui, snapshot) = (form.ui, form.session.snapshot());
-    // One width for both words, so that the other buttons stay under the pointer.
-    let label = simulation::Command::Pause(!snapshot.paused);
-    let pressed = ui.button_with_size(
-        Command::from(label).about().label,
-        [form.button_width("Pause") + form.em(), 0.0],
-    );
-    form.offer(pressed, Command::TogglePause);
+    timeline::play(form);
     ui.same_line();
-    form.buttons([
-        simulation::Command::Step.into(),
-        simulation::Command::Reset.into(),
-    ]);
+    form.buttons([simulation::Command::Step.into()]);
+    form.buttons([simulation::Command::Reset.into(), Command::ResetAll]);
 
     form.heading("Time scale");
     let tip = "Simulated time for each second, such as 30 d/s or 1000x. A higher one takes more steps, never longer ones, so it costs no accuracy.";
@@ -130,6 +122,10 @@ fn methods(form: &mut Form, physics: &mut Physics) {
         "In use: {} and {}, with {steps}.",
         plan.integrator, plan.solver
     ));
+    if plan.integrator == IntegratorKind::Euler && physics.step.is_none() {
+        form.note("At so short a step, its error takes many turns to show.");
+        form.buttons([Command::from(Document::EulerLesson).guarded()]);
+    }
 }
 
 fn laws(form: &mut Form, physics: &mut Physics) {

@@ -28,6 +28,7 @@ impl Options {
     pub fn run(&self) -> Result<()> {
         self.setup.start_threads()?;
         let (scene, mut world) = self.setup.load(&self.scene)?;
+        self.setup.spawn_into(&scene, &mut world)?;
         let start = world.time().seconds();
         let end = self.end(&world)?;
         let mut events = Events::new(self, world.bodies())?;

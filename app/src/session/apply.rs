@@ -1,13 +1,14 @@
 //! What each command does.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::DVec3;
-use universe_engine::Clock;
+use universe_engine::{BodyId, Clock};
 
-use super::Session;
 use super::driver::Driver;
-use crate::command::Command;
-use crate::simulation::{self, Reference};
+use super::{Session, Side};
+use crate::command::{Command, WindowCommand};
+use crate::simulation::{self, Edit, Reference};
+use crate::spawn::Place;
 use crate::view::{Focus, Mode, Pose};
 
 impl Session {
@@ -19,13 +20,22 @@ impl Session {
         let (camera, look) = (&mut self.view.camera, &mut self.view.look);
         match command.into() {
             Command::Simulation(command) => self.simulate(command)?,
+            Command::Window(WindowCommand::Quit) => self.quit(),
             Command::Window(command) => self.window_commands.push(command),
 
-            Command::Open(source, date) => {
-                self.open(source, date)?;
-                self.catch_up();
+            Command::Open(source, date) => self.open(source, date, false)?,
+            Command::Save(path) => self.save(path, None)?,
+            Command::Document(command) => self.document(command)?,
+
+            Command::SetSpawnKind(kind) => self.interface.spawn_kind = kind,
+            Command::SpawnAhead => {
+                let kind = self.interface.spawn_kind;
+                let place = Place::ahead(camera, &snapshot.bodies, &snapshot.physics, kind);
+                self.apply(Edit::spawn(kind, place))?;
             }
-            Command::Save(path) => self.save(path)?,
+            Command::DuplicateSelection => self.apply(Edit::Duplicate(self.selected()?))?,
+            Command::DeleteSelection => self.apply(Edit::Delete(self.selected()?))?,
+            Command::ToggleHelp => self.interface.toggle(Side::Right, "Help"),
 
             Command::TogglePause => {
                 let paused = self.asked.0.unwrap_or(snapshot.paused);
@@ -129,10 +139,15 @@ impl Session {
     }
 
     /// A direct simulation has already answered, so the next command sees the result.
-    fn catch_up(&mut self) {
+    pub(super) fn catch_up(&mut self) {
         if matches!(self.driver, Driver::Direct(_)) {
             self.refresh();
         }
+    }
+
+    fn selected(&self) -> Result<BodyId> {
+        let selection = self.view.selection;
+        selection.context("Select a body first: click it, or press Tab.")
     }
 
     fn scale_time(&mut self, factor: f64) -> Result<()> {

@@ -1,15 +1,34 @@
-//! Opening a scene with its view, and saving one.
+//! Opening a scene with its view, saving one, and asking before any edit is lost.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use anyhow::{Result, bail};
-use universe_engine::{Date, Scene, World};
+use anyhow::{Context, Result, bail};
+use universe_engine::constants::DAY;
+use universe_engine::quantity::Duration;
+use universe_engine::{Date, IntegratorKind, Scene, World};
 
+use super::driver::Driver;
 use super::{Message, Session};
+use crate::command::{Command, Dialog, Document, WindowCommand};
 use crate::files::{self, Output};
-use crate::simulation::{Capture, Command, Loaded};
+use crate::presets;
+use crate::simulation::{self, Capture, Loaded};
 use crate::view::{Playback, View};
+
+/// The presets that are the real sky and nothing else, and so mean something at any date.
+const SKIES: [&str; 3] = ["solar-system", "inner", "earth-moon"];
+/// A new scene, seen at a scale and a pace that suit a star with planets.
+const EMPTY: &str = r#"{ "view": { "focus": "origin", "distance": "5 au", "time_scale": "30 d/s" }, "bodies": [] }"#;
+
+/// Where the scene that is still being built comes from.
+#[derive(Clone)]
+pub(super) enum Opening {
+    /// A preset's name, a file, or nothing.
+    Source(PathBuf),
+    /// An earlier window's autosave.
+    Recovery(PathBuf),
+}
 
 /// A file that waits for the simulation to hand over its state.
 pub(super) struct Saving {
@@ -17,11 +36,28 @@ pub(super) struct Saving {
     output: Output,
     view: serde_json::Value,
     capture: Receiver<Capture>,
+    /// What waits for the file.
+    then: Option<Box<Command>>,
 }
 
 pub(super) fn read_view(source: &Path, scene: &Scene, world: &World) -> Result<(View, Playback)> {
     let view = View::read(scene.view.as_ref(), world.bodies(), world.physics());
     Ok(view.map_err(|error| error.at(source.display()))?)
+}
+
+/// The first turn ends a fifth farther out, within two seconds.
+fn euler_lesson() -> Result<Scene> {
+    let mut scene = files::open_scene("two-body".as_ref())?;
+    scene.title = "Euler spirals out".into();
+    scene.description = "Each step follows the tangent, so Earth gains energy.".into();
+    scene.physics.integrator = IntegratorKind::Euler;
+    scene.physics.step = Some(Duration(DAY));
+    scene.view = Some(serde_json::json!({
+        "time_scale": "1 yr/s", "distance": "9 au", "pitch": 75, "yaw": 0,
+        "sizes": { "body": "Sun", "radius": "0.15 au", "exponent": 0.17 },
+        "trails": { "turns": 20 }, "grid": { "show": false }
+    }));
+    Ok(scene)
 }
 
 impl Session {
@@ -34,19 +70,121 @@ impl Session {
         self.view.write(&self.snapshot.bodies, playback)
     }
 
-    /// The present scene plays on until the new one is built, and stays if that fails.
-    pub(super) fn open(&mut self, source: PathBuf, date: Option<Date>) -> Result<()> {
-        let backend = self.snapshot.backend;
-        self.opening = Some(source.clone());
-        self.driver.load(move || {
+    /// The question that waits for an answer.
+    pub fn dialog(&self) -> Option<&Dialog> {
+        self.dialog.as_ref()
+    }
+
+    /// The scene's own file. A preset and a new scene have none.
+    pub fn file(&self) -> Option<&Path> {
+        let name = self.source.to_str();
+        let none = name.is_some_and(|name| name.is_empty() || presets::find(name).is_some());
+        (!none).then_some(&*self.source)
+    }
+
+    /// The scene that a date opens: this one, if it is the real sky or a file with a date, and
+    /// otherwise the solar system.
+    pub fn sky(&self) -> &Path {
+        let dated_file = self.file().is_some() && self.snapshot.epoch.is_some();
+        if dated_file || SKIES.iter().any(|name| self.source.as_os_str() == *name) {
+            &self.source
+        } else {
+            SKIES[0].as_ref()
+        }
+    }
+
+    pub(super) fn document(&mut self, command: Document) -> Result<()> {
+        match command {
+            Document::New => {
+                let scene = || Ok(Scene::parse(EMPTY.as_bytes())?);
+                self.load(Opening::Source(PathBuf::new()), scene, |loaded| loaded)?;
+            }
+            Document::GoToDate(date) => self.open(self.sky().into(), Some(date), true)?,
+            Document::EulerLesson => {
+                self.load(Opening::Source(PathBuf::new()), euler_lesson, |loaded| {
+                    loaded
+                })?;
+            }
+            Document::Guard(command) if self.snapshot.unsaved => {
+                self.dialog = Some(Dialog::Unsaved(command));
+            }
+            Document::Guard(command) => self.apply(*command)?,
+            Document::Save => match self.file() {
+                Some(file) => self.save(file.into(), None)?,
+                None => self.dialog = Some(Dialog::Save(None)),
+            },
+            Document::SaveThen(path, command) => self.save(path, Some(command))?,
+            Document::Export(plot, path) => {
+                let mut recorded = self.snapshot.series.iter();
+                let series = recorded.find(|series| series.plot == plot);
+                let series = series.context("that plot is no longer being recorded")?;
+                Output::create(&path)?.fill(|output| series.write_csv(output))?;
+                self.dialog = None;
+                self.tell_saved(&path);
+            }
+            Document::Restore(path) => {
+                let work = self.recoveries().iter().find(|work| work.path() == path);
+                let scene = work.context("that work is no longer on offer")?.scene()?;
+                let finish = |loaded: Loaded| loaded.unsaved().paused(true);
+                self.load(Opening::Recovery(path), || Ok(scene), finish)?;
+            }
+            Document::Discard(path) => {
+                self.take_recovery(&path)?.discard()?;
+                if self.recoveries().is_empty() {
+                    self.dialog = None;
+                }
+            }
+            Document::Ask(dialog) => self.dialog = dialog,
+        }
+        Ok(())
+    }
+
+    /// Edits that will be offered at the next start need no question. Quitting again while the
+    /// question stands is its answer.
+    pub(super) fn quit(&mut self) {
+        let asked = matches!(&self.dialog, Some(Dialog::Unsaved(then))
+            if matches!(**then, Command::Window(WindowCommand::Quit)));
+        if self.snapshot.unsaved && self.is_threaded() && !self.keeps_work() && !asked {
+            self.dialog = Some(Dialog::Unsaved(Box::new(WindowCommand::Quit.into())));
+        } else {
+            self.window_commands.push(WindowCommand::Quit);
+        }
+    }
+
+    fn is_threaded(&self) -> bool {
+        matches!(self.driver, Driver::Threaded(_))
+    }
+
+    pub(super) fn open(&mut self, source: PathBuf, date: Option<Date>, paused: bool) -> Result<()> {
+        let opening = Opening::Source(source.clone());
+        let read = move || {
             let mut scene = files::open_scene(&source)?;
             scene.start = date.or(scene.start);
+            Ok(scene)
+        };
+        self.load(opening, read, move |loaded| loaded.paused(paused))
+    }
+
+    /// The present scene plays on until the new one is built, and stays if that fails.
+    fn load(
+        &mut self,
+        opening: Opening,
+        read: impl FnOnce() -> Result<Scene> + Send + 'static,
+        finish: impl FnOnce(Loaded) -> Loaded + Send + 'static,
+    ) -> Result<()> {
+        let backend = self.snapshot.backend;
+        let (Opening::Source(source) | Opening::Recovery(source)) = opening.clone();
+        (self.opening, self.dialog) = (Some(opening), None);
+        self.driver.load(move || {
+            let scene = read()?;
             let world = scene
                 .build(backend)
                 .map_err(|error| error.at(source.display()))?;
             read_view(&source, &scene, &world)?;
-            Ok(Loaded::new(scene, world))
-        })
+            Ok(finish(Loaded::new(scene, world)))
+        })?;
+        self.catch_up();
+        Ok(())
     }
 
     /// Takes the view of the scene that the snapshot has begun to show.
@@ -55,25 +193,33 @@ impl Session {
         let read = |json| View::read(json, &snapshot.bodies, &snapshot.physics);
         // In the moments since it was checked, a body that the view names may have merged.
         let (view, playback) = read(snapshot.scene.view.as_ref()).or_else(|_| read(None))?;
-        self.source = self.opening.take().unwrap_or_default();
         self.home = (view.look, playback);
         self.view = view;
+        (self.source, self.asked) = Default::default();
+        match self.opening.take() {
+            Some(Opening::Source(source)) => self.source = source,
+            Some(Opening::Recovery(path)) => self.adopt_recovery(&path)?,
+            None => {}
+        }
+        self.note_recent();
         self.begin_playback()
     }
 
     pub(super) fn begin_playback(&mut self) -> Result<()> {
         let Playback { time_scale, trails } = self.home.1;
-        self.apply(Command::Trails(trails))?;
-        self.apply(Command::TimeScale(time_scale))
+        self.apply(simulation::Command::Trails(trails))?;
+        self.apply(simulation::Command::TimeScale(time_scale))
     }
 
-    pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
+    pub(super) fn save(&mut self, path: PathBuf, then: Option<Box<Command>>) -> Result<()> {
         let saving = Saving {
             output: Output::create(&path)?,
             path,
             view: self.view_json(),
             capture: self.driver.capture(),
+            then,
         };
+        self.dialog = None;
         self.saving.push(saving);
         self.finish_saving()
     }
@@ -86,7 +232,11 @@ impl Session {
                 capture => capture,
             };
             let Saving {
-                path, output, view, ..
+                path,
+                output,
+                view,
+                then,
+                ..
             } = self.saving.remove(0);
             let Ok(Capture { mut scene, edition }) = capture else {
                 bail!(
@@ -96,11 +246,22 @@ impl Session {
             };
             scene.view = Some(view);
             output.fill(|output| scene.write(output))?;
-            self.messages
-                .push(Message::news(format!("Saved {}", path.display())));
+            self.tell_saved(&path);
             self.source = path;
-            self.apply(Command::Saved(edition))?;
+            self.note_recent();
+            self.apply(simulation::Command::Saved(edition))?;
+            match then.map(|command| *command) {
+                // The snapshot has yet to hear of the save, so quitting would ask again.
+                Some(Command::Window(command)) => self.window_commands.push(command),
+                Some(command) => self.apply(command)?,
+                None => {}
+            }
         }
         Ok(())
+    }
+
+    fn tell_saved(&mut self, path: &Path) {
+        let news = format!("Saved {}", path.display());
+        self.messages.push(Message::news(news));
     }
 }

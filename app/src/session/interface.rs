@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::spawn::Kind;
+
 /// Which panels show, and how large.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -14,6 +16,9 @@ pub struct Interface {
     pub text_size: f32,
     /// The dock that was opened last, which stays if there is room for only one.
     pub last_side: Side,
+    /// What is spawned or thrown next. It is not kept between runs.
+    #[serde(skip)]
+    pub spawn_kind: Kind,
     docks: [Dock; 2],
 }
 
@@ -46,6 +51,7 @@ impl Default for Interface {
             panels: true,
             text_size: 1.0,
             last_side: Side::Right,
+            spawn_kind: Kind::default(),
             docks: [dock("Scenes"), dock("Simulation")],
         }
     }
@@ -65,6 +71,22 @@ impl Interface {
             (self.panels, self.last_side) = (true, side);
         }
         self.docks[side as usize].open = title;
+    }
+
+    pub(super) fn toggle(&mut self, side: Side, title: &str) {
+        let open = self.panels && self.dock(side).open.as_deref() == Some(title);
+        self.show(side, (!open).then(|| title.into()));
+    }
+
+    /// Takes what outlasts a run from `stored`, whose file anyone may have edited. Hidden panels do
+    /// not, since a window that began with none would give no hint of how to get them back.
+    pub(super) fn restore(&mut self, stored: Self) {
+        self.last_side = stored.last_side;
+        self.set_text_size(stored.text_size);
+        for (side, dock) in [Side::Left, Side::Right].into_iter().zip(stored.docks) {
+            self.resize(side, dock.width);
+            self.docks[side as usize].open = dock.open;
+        }
     }
 
     pub(super) fn resize(&mut self, side: Side, width: f32) {

@@ -8,6 +8,7 @@ mod documents;
 mod driver;
 mod hands;
 mod interface;
+mod keeping;
 mod messages;
 #[cfg(test)]
 mod tests;
@@ -20,12 +21,13 @@ use anyhow::Result;
 use universe_engine::{Scene, World};
 use universe_render_vk::{Frame, Settings};
 
-use crate::command::{Command, WindowCommand};
+use crate::command::{Command, Dialog, WindowCommand};
 use crate::simulation::{self, Handle, Simulation, Snapshot};
 use crate::view::{Lens, Look, Playback, View};
-use documents::Saving;
+use documents::{Opening, Saving};
 use driver::Driver;
 pub use interface::{Dock, Interface, Side};
+use keeping::Keeping;
 pub use messages::Message;
 use messages::Messages;
 
@@ -54,8 +56,9 @@ pub struct Session {
     interface: Interface,
     messages: Messages,
     source: PathBuf,
-    /// The source of a scene that is still being built.
-    opening: Option<PathBuf>,
+    opening: Option<Opening>,
+    dialog: Option<Dialog>,
+    keeping: Option<Keeping>,
     saving: Vec<Saving>,
     /// A pause and a time scale that no snapshot shows yet, so that quick key presses add up.
     asked: (Option<bool>, Option<f64>),
@@ -80,6 +83,8 @@ impl Session {
             messages: Messages::default(),
             source: source.into(),
             opening: None,
+            dialog: None,
+            keeping: None,
             saving: Vec::new(),
             asked: (None, None),
             window_commands: Vec::new(),
@@ -171,6 +176,7 @@ impl Session {
         self.report(saved);
         let kept = self.keep_forecast();
         self.report(kept);
+        self.keep_up(now);
         self.view.camera.animate(seconds);
     }
 
@@ -191,9 +197,10 @@ impl Session {
         !self.snapshot.paused || self.view.camera.is_moving()
     }
 
-    /// When a message next goes away by itself.
+    /// When a message next goes away by itself, or the settings are next written.
     pub fn next_expiry(&self) -> Option<Instant> {
-        self.messages.next_expiry()
+        let times = [self.messages.next_expiry(), self.next_write()];
+        times.into_iter().flatten().min()
     }
 
     /// Whether any command has been applied since this was last asked.

@@ -76,6 +76,7 @@ pub struct Loaded {
     pub(super) scene: Arc<Scene>,
     world: Arc<Mutex<World>>,
     pub(super) unsaved: bool,
+    pub(super) paused: bool,
 }
 
 impl Loaded {
@@ -85,6 +86,7 @@ impl Loaded {
             scene: Arc::new(scene),
             world: Arc::new(Mutex::new(world)),
             unsaved: false,
+            paused: false,
         }
     }
 
@@ -94,6 +96,11 @@ impl Loaded {
             unsaved: true,
             ..self
         }
+    }
+
+    /// The same, standing still at its first moment if `paused`.
+    pub fn paused(self, paused: bool) -> Self {
+        Self { paused, ..self }
     }
 
     pub(super) fn world(&self) -> World {

@@ -92,7 +92,7 @@ pub struct Capture {
 }
 
 impl Simulation {
-    /// Starts a scene, not paused, at the time scale that its `view` gives.
+    /// Starts a scene at the time scale that its `view` gives.
     pub fn new(loaded: impl Into<Loaded>) -> Self {
         let loaded = loaded.into();
         let moment = Moment::new(loaded.world());
@@ -103,6 +103,8 @@ impl Simulation {
             .as_ref()
             .and_then(|view| view.get("time_scale"));
         let scale = scale.and_then(|scale| TimeScale::deserialize(scale).ok());
+        let mut clock = Clock::new(scale.map_or(1.0, f64::from));
+        clock.paused = loaded.paused;
         Self {
             scene: loaded.scene,
             cursor: Cursor { moment, chapter: 0 },
@@ -114,7 +116,7 @@ impl Simulation {
             gesture: None,
             journey: None,
             interrupt: Interrupt::default(),
-            clock: Clock::new(scale.map_or(1.0, f64::from)),
+            clock,
             reversed: false,
             recording: Recording::default(),
             books: Books::default(),

@@ -78,6 +78,8 @@ pub struct Recovery {
     slot: Slot,
     /// When it was written.
     pub written: SystemTime,
+    /// The scene's title, which may be empty.
+    pub title: String,
 }
 
 impl Store {
@@ -93,6 +95,7 @@ impl Store {
         let recover = |slot: Slot| {
             Some(Recovery {
                 written: slot.path.metadata().ok()?.modified().ok()?,
+                title: title(&slot.path).unwrap_or_default(),
                 slot,
             })
         };
@@ -100,6 +103,15 @@ impl Store {
         found.sort_by_key(|recovery| Reverse(recovery.written));
         found
     }
+}
+
+fn title(path: &Path) -> Option<String> {
+    #[derive(serde::Deserialize)]
+    struct Titled {
+        title: String,
+    }
+    let Titled { title } = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+    Some(title)
 }
 
 impl Recovery {

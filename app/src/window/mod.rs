@@ -38,8 +38,10 @@ pub fn run(
         options,
         result: Ok(()),
     };
-    events.run_app(&mut app).context("the window failed")?;
-    app.result
+    let ran = events.run_app(&mut app).context("the window failed");
+    // However the window ended, unsaved work is written while the simulation still runs.
+    let closed = app.session.close();
+    ran.and(app.result).and(closed)
 }
 
 fn no_display(error: &dyn std::error::Error) -> anyhow::Error {

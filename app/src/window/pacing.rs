@@ -29,12 +29,6 @@ impl Pacing {
         self.owed = self.owed.max(SETTLING);
     }
 
-    /// A key or a button has changed. ImGui may spend a frame on each such event, so that a press
-    /// and its release are never lost between two frames.
-    pub fn queue_input(&mut self) {
-        self.owed = (self.owed.max(SETTLING) + 1).min(240);
-    }
-
     /// When to draw next, if at all. `moving` is whether anything moves by itself.
     pub fn next_frame(&mut self, moving: bool, now: Instant) -> Option<Instant> {
         if moving || self.owed > 0 {

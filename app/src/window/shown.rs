@@ -25,12 +25,18 @@ const POINTS_A_NOTCH: f64 = 50.0;
 const NOTCHES_A_PINCH: f64 = 6.0;
 /// How soon to try again when the window could show nothing, and gave no sign of why.
 const RETRY: Duration = Duration::from_millis(200);
+/// ImGui's frames for one press: a move and its click, or a character and its key, take two.
+const FRAMES_A_PRESS: usize = 2;
+/// The seconds that such a frame stands for. ImGui needs more than none.
+const INSTANT: f32 = 1e-5;
 
 pub(super) struct Shown {
     pub pacing: Pacing,
     screen: Screen,
     platform: WinitPlatform,
     window: Arc<Window>,
+    /// Events that ImGui has yet to see.
+    input: Vec<WindowEvent>,
     title: String,
     occluded: bool,
     retry: Option<Instant>,
@@ -67,6 +73,7 @@ impl Shown {
             screen,
             platform,
             window,
+            input: Vec::new(),
             title: String::new(),
             occluded: false,
             retry: None,
@@ -83,8 +90,11 @@ impl Shown {
         match event {
             WindowEvent::RedrawRequested => return self.redraw(events, session),
             WindowEvent::CloseRequested => {
-                return self.obey(WindowCommand::Quit, events, session).map(drop);
+                session.send(WindowCommand::Quit);
+                // A hidden window draws no frame in which to obey.
+                self.obey_all(events, session);
             }
+            WindowEvent::DroppedFile(path) => session.send(Command::Open(path, None).guarded()),
             // The glue would count each of a trackpad's many small events as a whole notch.
             WindowEvent::MouseWheel {
                 delta: MouseScrollDelta::PixelDelta(by),
@@ -102,22 +112,8 @@ impl Shown {
                 ref event,
                 ..
             } if event.state.is_pressed() => {}
-            event => {
-                match event {
-                    WindowEvent::Occluded(occluded) => self.occluded = occluded,
-                    WindowEvent::KeyboardInput { .. }
-                    | WindowEvent::MouseInput { .. }
-                    | WindowEvent::MouseWheel { .. } => {
-                        self.pacing.queue_input();
-                    }
-                    _ => {}
-                }
-                let event = Event::<()>::WindowEvent {
-                    window_id: self.window.id(),
-                    event,
-                };
-                self.platform.handle_event(io, &self.window, &event);
-            }
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            event => self.input.push(event),
         }
         self.pacing.wake();
         Ok(())
@@ -152,6 +148,8 @@ impl Shown {
         let screen = &mut self.screen;
         screen.renderer.resize(size);
         screen.dpi_scale = self.window.scale_factor() as f32;
+        self.feed(session)?;
+        let screen = &mut self.screen;
         screen.overlay.imgui.io_mut().delta_time = seconds as f32;
         screen.overlay.frame_rate = self.pacing.rate();
         let shown = screen.present(session, |ui| self.platform.prepare_render(ui, &self.window))?;
@@ -161,6 +159,39 @@ impl Shown {
             self.pacing.wake();
         }
 
+        self.obey_all(events, session);
+        let mark = if session.snapshot().unsaved { "*" } else { "" };
+        let title = format!("{}{mark} - universe-sim", session.title().replace('\0', ""));
+        if self.title != title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        Ok(())
+    }
+
+    /// Hands ImGui the events since the last frame. It takes in one press or release a frame, so
+    /// each gets frames of its own, which are never drawn, and none waits for the renderer.
+    fn feed(&mut self, session: &mut Session) -> Result<()> {
+        for event in std::mem::take(&mut self.input) {
+            let frames = match event {
+                WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. } => {
+                    FRAMES_A_PRESS
+                }
+                _ => 0,
+            };
+            let window_id = self.window.id();
+            let io = self.screen.overlay.imgui.io_mut();
+            io.delta_time = INSTANT;
+            let event = Event::<()>::WindowEvent { window_id, event };
+            self.platform.handle_event(io, &self.window, &event);
+            for _ in 0..frames {
+                self.screen.rehearse(session)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn obey_all(&mut self, events: &ActiveEventLoop, session: &mut Session) {
         for command in session.take_window_commands() {
             match self.obey(command, events, session) {
                 Ok(None) => {}
@@ -168,12 +199,6 @@ impl Shown {
                 Err(error) => session.send(Command::Say(Message::error(format!("{error:#}")))),
             }
         }
-        if self.title != session.title() {
-            self.title = session.title().into();
-            self.window
-                .set_title(&format!("{} - universe-sim", self.title.replace('\0', "")));
-        }
-        Ok(())
     }
 
     /// Returns what there is to tell the user.

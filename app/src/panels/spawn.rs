@@ -1,0 +1,154 @@
+//! Adding a ready-made body: in orbit round another, ahead of the camera, or at exact coordinates.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
+use universe_engine::BodyId;
+use universe_engine::units::Dimension;
+
+use super::Panel;
+use crate::command::Command;
+use crate::overlay::{Change, Form, theme};
+use crate::session::{Session, Side};
+use crate::simulation::{self, Edit, Reference};
+use crate::spawn::{self, Kind, POINT_MASS_NOTE, Place};
+use crate::view::{Focus, Pose};
+
+/// An orbit is lost to sight from more than so many of its radii.
+const OUT_OF_SIGHT: f64 = 30.0;
+/// The seconds that a turn of a new orbit takes when the camera goes to watch it.
+const WATCHED_TURN: f64 = 4.0;
+
+#[derive(Default)]
+pub(super) struct Spawn {
+    /// Of an orbit, and the body for which it was typed.
+    distance: Option<(BodyId, f64)>,
+    /// Whether the camera stays where it is when a new orbit is too small to see.
+    stay: bool,
+    position: DVec3,
+    velocity: DVec3,
+}
+
+impl Panel for Spawn {
+    fn title(&self) -> &'static str {
+        "Spawn"
+    }
+
+    fn side(&self) -> Side {
+        Side::Left
+    }
+
+    fn draw(&mut self, form: &mut Form) {
+        let kind = form.session.interface().spawn_kind;
+        kinds(form, kind);
+        by_hand(form);
+        self.in_orbit(form, kind);
+        self.at_coordinates(form, kind);
+    }
+}
+
+fn kinds(form: &mut Form, kind: Kind) {
+    let chosen = Kind::ALL.iter().position(|&other| other == kind);
+    if let Some(place) = form.toggles(Kind::ALL.map(Kind::label), chosen) {
+        form.send(Command::SetSpawnKind(Kind::ALL[place]));
+    }
+    let body = kind.body();
+    form.note(format!(
+        "{}, {} in radius.",
+        Dimension::Mass.show(body.mass),
+        Dimension::Length.show(body.radius)
+    ));
+    if kind.is_compact() {
+        form.text(theme::WARNING, POINT_MASS_NOTE);
+    }
+}
+
+fn by_hand(form: &mut Form) {
+    form.heading("In the scene");
+    form.buttons([Command::SpawnAhead]);
+    form.switch(Command::ToggleThrowTool, form.session.view().throw_tool);
+}
+
+impl Spawn {
+    fn in_orbit(&mut self, form: &mut Form, kind: Kind) {
+        let (session, bodies) = (form.session, &*form.session.snapshot().bodies);
+        form.heading("In orbit");
+        let selection = session.view().selection;
+        if let Some(other) = form.body("Around", "The selected body.", selection, "choose…") {
+            form.send(Command::Select(other));
+        }
+        let Some((around, index)) = selection.and_then(|id| Some((id, bodies.index_of(id)?)))
+        else {
+            return;
+        };
+        self.distance.take_if(|(of, _)| *of != around);
+        let shown = self.distance.map_or("auto".into(), |(_, distance)| {
+            Dimension::Length.show(distance)
+        });
+        let tip = "From centre to centre. auto takes the widest gap between its satellites, well within the region where its pull rules.";
+        form.field("Distance", tip, &shown, |text| match text {
+            "" | "auto" => Ok(None),
+            _ => Dimension::Length
+                .parse(text)
+                .map(|distance| Some((around, distance))),
+        })
+        .set(&mut self.distance);
+        let tip = "If the orbit is too small to see from here, closes in on it, slows time to suit it, and draws trails relative to its centre.";
+        form.check("Go and watch", tip, !self.stay)
+            .map(|go| !go)
+            .set(&mut self.stay);
+        let pressed = form.ui.button("Add in orbit");
+        form.tooltip("On a circle, at the speed at which falling and missing balance.");
+        if pressed {
+            let distance = self.distance.map(|(_, distance)| distance);
+            form.send(Edit::spawn(kind, Place::Orbit { around, distance }));
+            let body = kind.body();
+            let distance =
+                distance.unwrap_or_else(|| spawn::default_distance(bodies, index, &body));
+            let possible =
+                distance > bodies.radii()[index] + body.radius && bodies.gm()[index] > 0.0;
+            if possible && !self.stay {
+                for command in watch(session, index, distance) {
+                    form.send(command);
+                }
+            }
+        }
+    }
+
+    fn at_coordinates(&mut self, form: &mut Form, kind: Kind) {
+        form.heading("At exact coordinates");
+        form.vector("", Dimension::Length, self.position)
+            .set(&mut self.position);
+        form.vector("v", Dimension::Speed, self.velocity)
+            .set(&mut self.velocity);
+        if form.ui.button("Add there") {
+            let (position, velocity) = (self.position, self.velocity);
+            form.send(Edit::spawn(kind, Place::At { position, velocity }));
+        }
+    }
+}
+
+/// What brings an orbit of this `radius` round the body at `index` into view, if it is not.
+fn watch(session: &Session, index: usize, radius: f64) -> Vec<Command> {
+    let (snapshot, view) = (session.snapshot(), session.view());
+    if view.camera.distance() < OUT_OF_SIGHT * radius {
+        return Vec::new();
+    }
+    let id = snapshot.bodies.ids()[index];
+    let close = view
+        .camera
+        .pose()
+        .closing_in_on(Focus::Body(id), &snapshot.bodies);
+    let distance = close
+        .distance
+        .max(4.0 * radius)
+        .min(OUT_OF_SIGHT * radius / 2.0);
+    let mut look = view.look;
+    look.trails.reference = Reference::Body(id);
+    let period = TAU * (radius.powi(3) / snapshot.bodies.gm()[index]).sqrt();
+    vec![
+        Command::GlideTo(Pose { distance, ..close }),
+        Command::SetLook(look),
+        simulation::Command::TimeScale(snapshot.time_scale.min(period / WATCHED_TURN)).into(),
+    ]
+}
