@@ -45,7 +45,7 @@ impl Default for Interface {
     fn default() -> Self {
         let dock = |title: &str| Dock {
             open: Some(title.into()),
-            width: 17.5,
+            width: 18.0,
         };
         Self {
             panels: true,
