@@ -30,7 +30,7 @@ impl Dialogs {
         let display = Vec2::from(ui.io().display_size);
         let _colors = [
             (StyleColor::WindowBg, [0.0, 0.0, 0.0, 0.55]),
-            (StyleColor::ChildBg, ui.style_color(StyleColor::PopupBg)),
+            (StyleColor::ChildBg, ui.style_color(StyleColor::MenuBarBg)),
         ]
         .map(|(part, color)| ui.push_style_color(part, color));
         let _round = ui.push_style_var(StyleVar::ChildRounding(0.35 * em));

@@ -7,15 +7,17 @@ use crate::session::Side;
 use crate::spawn::POINT_MASS_NOTE;
 
 /// What is read as a motion, and so is in no table of shortcuts.
-const MOTIONS: [(&str, &str); 8] = [
+const MOTIONS: [(&str, &str); 10] = [
     ("Click", "Select a body"),
+    ("Double-click", "Follow it"),
+    ("Ctrl+drag", "Throw a new body"),
     ("Drag", "Turn the view"),
     ("Shift+drag", "Slide the view"),
     ("Scroll or pinch", "Zoom"),
     ("W A S D", "Move"),
     ("Q E", "Move south, north"),
     ("Shift, Alt", "Move faster, slower"),
-    ("Escape", "Close a menu"),
+    ("Escape", "Close, or cancel"),
 ];
 
 const REAL: [&str; 3] = [

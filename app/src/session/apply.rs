@@ -130,6 +130,7 @@ impl Session {
             TimeScale(scale) => {
                 self.asked.1 = Some(scale.max(*Clock::SCALES.start()).min(*Clock::SCALES.end()))
             }
+            simulation::Command::Edit { .. } => self.just_edited = true,
             Load(_) => (self.asked, self.opening) = ((None, None), None),
             _ => {}
         }

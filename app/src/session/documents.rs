@@ -53,7 +53,7 @@ fn euler_lesson() -> Result<Scene> {
     scene.physics.integrator = IntegratorKind::Euler;
     scene.physics.step = Some(Duration(DAY));
     scene.view = Some(serde_json::json!({
-        "time_scale": "1 yr/s", "distance": "9 au", "pitch": 75, "yaw": 0,
+        "time_scale": "1 yr/s", "distance": "7 au", "pitch": 75, "yaw": 0,
         "sizes": { "body": "Sun", "radius": "0.15 au", "exponent": 0.17 },
         "trails": { "turns": 20 }, "grid": { "show": false }
     }));
@@ -105,7 +105,7 @@ impl Session {
                     loaded
                 })?;
             }
-            Document::Guard(command) if self.snapshot.unsaved => {
+            Document::Guard(command) if self.snapshot.unsaved || self.just_edited => {
                 self.dialog = Some(Dialog::Unsaved(command));
             }
             Document::Guard(command) => self.apply(*command)?,

@@ -62,6 +62,8 @@ pub struct Session {
     saving: Vec<Saving>,
     /// A pause and a time scale that no snapshot shows yet, so that quick key presses add up.
     asked: (Option<bool>, Option<f64>),
+    /// Whether an edit has been sent since the snapshot was taken.
+    just_edited: bool,
     window_commands: Vec<WindowCommand>,
     changed: bool,
 }
@@ -87,6 +89,7 @@ impl Session {
             keeping: None,
             saving: Vec::new(),
             asked: (None, None),
+            just_edited: false,
             window_commands: Vec::new(),
             changed: false,
         };
@@ -224,6 +227,7 @@ impl Session {
     fn refresh(&mut self) {
         let old = std::mem::replace(&mut self.snapshot, self.driver.frame());
         let new = self.snapshot.clone();
+        self.just_edited &= Arc::ptr_eq(&old, &new);
         self.asked.0.take_if(|paused| *paused == new.paused);
         self.asked.1.take_if(|scale| *scale == new.time_scale);
         if new.loads != old.loads {

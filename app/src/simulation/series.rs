@@ -157,6 +157,12 @@ impl Series {
         Some(series)
     }
 
+    /// The first moment at which `reading` is known. A minimum is not, until it has been passed.
+    pub fn just_after(&self, reading: Reading) -> Time {
+        let time = Time::from(reading.time);
+        time + 1e-8 * (time - self.origin)
+    }
+
     /// Writes `time,value` rows, with the closest approach among them.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         let unit = if self.unit.is_empty() {

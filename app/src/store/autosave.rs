@@ -144,6 +144,8 @@ impl Writer {
             .unsaved()
             .context("cannot keep unsaved work: the simulation has stopped")?
         else {
+            // Restored work may be saved, or given up, before it is first written here.
+            self.adopted.drain(..).try_for_each(Recovery::discard)?;
             return self.slot.clear().map(|()| false);
         };
         let mut scene = capture.scene;

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow};
 use universe_engine::Scene;
@@ -85,6 +85,7 @@ pub struct Recovery {
 impl Store {
     /// The work that closed or crashed windows have left, newest first.
     pub fn recoveries(&self) -> Vec<Recovery> {
+        self.sweep();
         let entries = std::fs::read_dir(&self.autosaves)
             .into_iter()
             .flatten()
@@ -102,6 +103,24 @@ impl Store {
         let mut found: Vec<Recovery> = paths.filter_map(Slot::claim).filter_map(recover).collect();
         found.sort_by_key(|recovery| Reverse(recovery.written));
         found
+    }
+
+    /// Removes the locks of crashed windows that had no unsaved work.
+    fn sweep(&self) {
+        /// A newer lock may be one that a starting window has made and not yet taken.
+        const SETTLED: Duration = Duration::from_secs(60);
+        for entry in std::fs::read_dir(&self.autosaves)
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let modified = entry.metadata().and_then(|metadata| metadata.modified());
+            let old = modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLED));
+            let work = entry.path().with_extension("json");
+            if old && entry.path().extension() == Some("lock".as_ref()) && !work.exists() {
+                drop(Slot::claim(work));
+            }
+        }
     }
 }
 

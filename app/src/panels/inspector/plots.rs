@@ -99,15 +99,17 @@ fn show(form: &mut Form, series: &Series) {
         Some(Reading { time, value }) => {
             form.strong(theme::GOOD, format!("{label}: {}", write(value, 6)));
             form.text(theme::TEXT, timeline::moment(snapshot, time));
-            if form.ui.button("Go there") {
-                form.send(simulation::Command::Scrub(time.into()));
-            }
-            form.tooltip("Pauses at that moment.");
-            form.ui.same_line();
         }
         None if is_distance => form.note("No closest approach yet. Let time run until they part."),
         None => {}
     }
+    form.ui.disabled(least.is_none(), || {
+        if let (true, Some(least)) = (form.ui.button("Go there"), least) {
+            form.send(simulation::Command::Scrub(series.just_after(least)));
+        }
+    });
+    form.tooltip("Pauses at that moment.");
+    form.ui.same_line();
     form.buttons([Command::from(Dialog::Export(series.plot))]);
     form.beside(form.button_width("Remove"));
     if form.ui.button("Remove") {
