@@ -102,7 +102,8 @@ impl Simulation {
 
     /// Sets out for the end of the integrator's step, or back by the length of one.
     pub(super) fn set_out_one_step(&mut self) {
-        const FAR: f64 = 1e200;
+        /// Seconds: beyond any step, and within what the engine will run for.
+        const FAR: f64 = 1e99;
         let (now, direction) = (self.time(), self.direction());
         if (now - self.story.start()) * direction >= 0.0 {
             return self.set_out(Purpose::Step, now + direction * FAR, None);
