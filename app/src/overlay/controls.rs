@@ -40,8 +40,8 @@ pub(super) fn keys(form: &mut Form) {
     }
 }
 
-/// Dragging and scrolling over the scene.
-pub(super) fn pointer(form: &mut Form, lens: &Lens) {
+/// Dragging and scrolling over the scene. `left` is whether the left button drags the camera.
+pub(super) fn pointer(form: &mut Form, lens: &Lens, left: bool) {
     let (ui, io) = (form.ui, form.ui.io());
     if io.want_capture_mouse {
         return;
@@ -53,10 +53,6 @@ pub(super) fn pointer(form: &mut Form, lens: &Lens) {
     if moved == DVec2::ZERO {
         return;
     }
-    // The left button waits for a real drag, so that a click that trembles turns nothing.
-    let dragged = Vec2::from(ui.mouse_drag_delta_with_threshold(MouseButton::Left, 0.0));
-    let left =
-        ui.is_mouse_dragging(MouseButton::Left) || dragged.length() > io.mouse_drag_threshold;
     // When frames are slow, most of a drag arrives with its release.
     let held = |button| {
         (ui.is_mouse_down(button) || ui.is_mouse_released(button)) && !ui.is_mouse_clicked(button)

@@ -3,10 +3,13 @@
 //! The overlay changes nothing itself. It reads the session and sends it commands, which are
 //! applied before the same frame's scene is drawn.
 
+mod aiming;
 mod captions;
 mod clipboard;
 mod controls;
 mod docks;
+mod gestures;
+mod marks;
 mod menu_bar;
 mod plot;
 pub mod theme;
@@ -17,8 +20,10 @@ use imgui::{DrawData, FontId, Ui};
 
 use crate::panels::{self, Panel};
 use crate::session::Session;
+use crate::view::labels::Labels;
 use crate::view::{Lens, Viewport};
 pub use docks::pinned;
+use gestures::Gestures;
 pub use plot::Plot;
 pub use widgets::{Change, Form};
 
@@ -38,6 +43,8 @@ pub struct Overlay {
     fonts: Option<(f32, FontId)>,
     dialogs: panels::Dialogs,
     draft: String,
+    gestures: Gestures,
+    labels: Labels,
 }
 
 impl Overlay {
@@ -62,6 +69,8 @@ impl Overlay {
             fonts: None,
             dialogs: panels::Dialogs::default(),
             draft: String::new(),
+            gestures: Gestures::default(),
+            labels: Labels::default(),
         }
     }
 
@@ -111,13 +120,20 @@ impl Overlay {
                 let area = [Vec2::new(0.0, top), viewport.free[1].with_y(bottom)];
                 viewport.free = docks::draw(form, &mut self.panels, area);
             }
+            let lens = form.session.view().lens(viewport);
+            if self.visible && form.session.interface().panels {
+                aiming::tool(form, &lens);
+            }
             self.dialogs.draw(form);
             controls::keys(form);
-            controls::pointer(form, &form.session.view().lens(viewport));
+            let dragging = self.gestures.read(form, &lens, &self.labels);
+            controls::pointer(form, &lens, dragging);
         });
         // Whatever is tied to a place in the scene waits for the camera to have moved.
         pass(&mut |form| {
             let lens = form.session.view().lens(viewport);
+            marks::draw(form, &lens, &mut self.labels, self.gestures.hovered);
+            aiming::draw(form, &lens);
             captions::draw(form, &lens);
         });
         finished(ui);

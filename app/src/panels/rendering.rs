@@ -9,7 +9,7 @@ use crate::command::Command;
 use crate::overlay::{Change, Form};
 use crate::session::Side;
 use crate::simulation::{self, Reference};
-use crate::view::{GridView, Look, Sizes, TrailView, looks};
+use crate::view::{GridView, Guides, Look, Sizes, TrailView, looks};
 
 pub(super) struct Rendering;
 
@@ -26,6 +26,7 @@ impl Panel for Rendering {
         let before = (form.session.view().look, *form.session.settings());
         let (mut look, mut settings) = before;
         form.buttons([Command::ResetRendering, Command::ResetCamera]);
+        guides(form, &mut look.guides);
         bodies(form, &mut look.sizes, &mut settings);
         trails(form, &mut look.trails);
         grid(form, &mut look.grid, &mut settings.grid);
@@ -37,6 +38,23 @@ impl Panel for Rendering {
         if settings != before.1 {
             form.send(Command::SetSettings(settings));
         }
+    }
+}
+
+fn guides(form: &mut Form, guides: &mut Guides) {
+    form.heading("Show");
+    form.switch(Command::ToggleLabels, guides.labels);
+    form.switch(Command::ToggleVectors, guides.vectors);
+    form.switch(Command::ToggleSchwarzschild, guides.schwarzschild);
+    form.switch(Command::ToggleForecast, guides.forecast);
+    form.switch(Command::ToggleConic, guides.conic);
+    if guides.conic {
+        let tip = "The body takes the same time over each, and each has the same area: Kepler's second law.";
+        form.check("Sectors of equal time", tip, guides.sectors)
+            .set(&mut guides.sectors);
+    }
+    if (guides.conic || guides.forecast) && form.session.view().selection.is_none() {
+        form.note("Click a body to select it.");
     }
 }
 

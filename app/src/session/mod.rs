@@ -12,6 +12,8 @@ mod keeping;
 mod messages;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod throwing_tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

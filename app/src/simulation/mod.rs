@@ -38,7 +38,7 @@ pub use series::{Element, Plot, Reading, Series};
 pub use snapshot::{Numbered, Progress, Snapshot, Timeline};
 pub use story::Edition;
 use story::{Cursor, Story};
-pub use trails::{Reference, TrailPoint, TrailSettings};
+pub use trails::{Eye, Reference, TrailPoint, TrailSettings};
 use travel::{Bookmark, Budget, Journey, Purpose};
 
 /// A world, its history, and what is recorded of it.

@@ -8,7 +8,7 @@ use universe_engine::{Backend, Balance, Bodies, BodyId, Date, Merge, Physics, Pl
 use super::trails::Trails;
 use super::travel::Budget;
 use super::{
-    DriftPoint, Edition, Forecast, Reference, Series, Simulation, TrailPoint, TrailSettings,
+    DriftPoint, Edition, Eye, Forecast, Reference, Series, Simulation, TrailPoint, TrailSettings,
 };
 
 const MOST_MERGES: usize = 200;
@@ -133,11 +133,26 @@ impl Snapshot {
 
     /// A body's trail as a smooth line, oldest point first, ending exactly at the body.
     pub fn trail(&self, id: BodyId, reference: Reference) -> Vec<TrailPoint> {
-        self.trails.behind(id, reference, &self.bodies)
+        self.trail_seen(id, reference, None)
+    }
+
+    /// The same, divided further wherever `eye` is near enough to see it leave the true path.
+    pub fn trail_seen(
+        &self,
+        id: BodyId,
+        reference: Reference,
+        eye: Option<Eye>,
+    ) -> Vec<TrailPoint> {
+        self.trails.behind(id, reference, &self.bodies, eye)
     }
 
     /// The forecast's path from now on. If there is an impact, the last point is its place.
     pub fn forecast_path(&self, reference: Reference) -> Vec<TrailPoint> {
+        self.forecast_path_seen(reference, None)
+    }
+
+    /// The same, divided further near `eye`.
+    pub fn forecast_path_seen(&self, reference: Reference, eye: Option<Eye>) -> Vec<TrailPoint> {
         let Some((forecast, body)) = self
             .forecast
             .as_ref()
@@ -150,7 +165,9 @@ impl Snapshot {
             super::Aim::Body(_) => self.time.seconds(),
             _ => forecast.from,
         };
-        forecast.trails.ahead(body, since, reference, &self.bodies)
+        forecast
+            .trails
+            .ahead(body, since, reference, &self.bodies, eye)
     }
 }
 

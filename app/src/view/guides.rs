@@ -99,7 +99,7 @@ impl View {
                 schwarzschild_circle(bodies, index, radii[index], lens, lines);
             }
         }
-        let path = snapshot.forecast_path(self.forecast_reference());
+        let path = snapshot.forecast_path_seen(self.forecast_reference(), Some(lens.eye()));
         let points = path.iter().map(|point| lens.place(point.position));
         lines.path(points, looks::linear(Guides::FORECAST), 0.6, 1.5);
     }

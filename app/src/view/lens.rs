@@ -4,6 +4,7 @@
 use glam::{DVec3, Vec2, Vec3};
 
 use super::Camera;
+use crate::simulation::Eye;
 
 /// The field of view spans the free area's height, or its width over this if that is less.
 const NARROWEST: f32 = 4.0 / 3.0;
@@ -93,6 +94,22 @@ impl Lens {
     /// Where a point of the scene appears. `None` if it is behind the eye.
     pub fn project(&self, point: DVec3) -> Option<Vec2> {
         self.camera.project(self.place(point), self.viewport.size)
+    }
+
+    /// Where a sphere appears, and its radius there in pixels. `None` from behind or within it.
+    pub fn disc(&self, center: DVec3, radius: f64) -> Option<(Vec2, f32)> {
+        let angle = (radius / self.relative(center).length()).asin();
+        let radius = (angle.tan() / self.pixel_angle()) as f32;
+        let center = self.project(center)?;
+        (radius.is_finite() && center.is_finite()).then_some((center, radius))
+    }
+
+    /// Where lines are seen from, and how sharply.
+    pub fn eye(&self) -> Eye {
+        Eye {
+            position: self.anchor + self.eye,
+            pixel_angle: self.pixel_angle(),
+        }
     }
 
     /// The direction from the eye through a pixel, of unit length.

@@ -8,6 +8,7 @@ mod file;
 mod framing;
 mod grid;
 mod guides;
+pub mod labels;
 mod lens;
 mod locale;
 pub mod looks;
@@ -154,7 +155,9 @@ impl View {
             let Some(index) = snapshot.bodies.index_of(id) else {
                 continue;
             };
-            let points = snapshot.trail(id, reference).into_iter();
+            let points = snapshot
+                .trail_seen(id, reference, Some(lens.eye()))
+                .into_iter();
             let samples = points.map(|point| (lens.place(point.position), point.age as f32));
             lines.trail(samples, looks::color(&snapshot.bodies, index), width);
         }

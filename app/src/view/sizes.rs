@@ -60,6 +60,17 @@ impl Sizes {
         self.first_radii(bodies, lens, bodies.len())
     }
 
+    /// The same for the bodies at `indices` alone, which costs nothing for the rest of a crowd.
+    pub fn radii_of(&self, bodies: &Bodies, lens: &Lens, indices: &[usize]) -> Vec<f64> {
+        let first = self.first_radii(bodies, lens, bodies.len().min(NEIGHBOURS));
+        let radius = |&index: &usize| match first.get(index) {
+            Some(&radius) => radius,
+            None if self.true_scale => bodies.radii()[index],
+            None => self.wanted(bodies, lens)(index).max(bodies.radii()[index]),
+        };
+        indices.iter().map(radius).collect()
+    }
+
     /// Whether any of the main bodies is drawn larger than it is.
     pub fn enlarges(&self, bodies: &Bodies, lens: &Lens) -> bool {
         let drawn = self.first_radii(bodies, lens, bodies.len().min(NEIGHBOURS));
@@ -69,18 +80,23 @@ impl Sizes {
             .any(|(drawn, radius)| drawn > radius)
     }
 
+    /// The radius that the body at an index would have with no neighbours.
+    fn wanted(&self, bodies: &Bodies, lens: &Lens) -> impl Fn(usize) -> f64 {
+        let closeness = (lens.distance / self.distance).min(1.0).powf(GIVING_WAY);
+        move |index| {
+            let exaggerated = self.exaggerated(bodies.radii()[index], bodies.masses()[index]);
+            let distance = lens.relative(bodies.positions().get(index)).length();
+            (closeness * exaggerated).min(WIDEST * distance)
+        }
+    }
+
     fn first_radii(&self, bodies: &Bodies, lens: &Lens, count: usize) -> Vec<f64> {
         let physical = &bodies.radii()[..count];
         if self.true_scale {
             return physical.into();
         }
         let center = |index| lens.relative(bodies.positions().get(index));
-        let closeness = (lens.distance / self.distance).min(1.0).powf(GIVING_WAY);
-        let wanted = |index: usize| {
-            let exaggerated = self.exaggerated(physical[index], bodies.masses()[index]);
-            (closeness * exaggerated).min(WIDEST * center(index).length())
-        };
-        let mut drawn: Vec<f64> = (0..count).map(wanted).collect();
+        let mut drawn: Vec<f64> = (0..count).map(self.wanted(bodies, lens)).collect();
 
         let neighbours: Vec<_> = (0..count.min(NEIGHBOURS))
             .map(|index| (center(index), drawn[index]))

@@ -5,6 +5,7 @@
 //! that rules the place, so the same drag makes the same orbit at any scale.
 
 use glam::{DVec3, Vec2};
+use universe_engine::constants::{G, SUN_MASS};
 use universe_engine::{Bodies, Body, BodyId, Collisions};
 
 use super::{Focus, Lens, Pointer, View, locale};
@@ -17,6 +18,8 @@ const EDGE_ON: f64 = 0.17;
 const FARTHEST: f64 = 4.0;
 /// A body whose real radius spans more than this many points can be hit without help.
 const EASY_TARGET: f64 = 12.0;
+/// A scene in which nothing weighs this many kilograms is a model on a table.
+const TABLETOP: f64 = 1e18;
 
 /// A body in the hand.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +50,7 @@ impl Throw {
 
     /// `body`, at rest under `pixel`. `None` if that is no place.
     pub fn begin(body: Body, snapshot: &Snapshot, lens: &Lens, pixel: Vec2) -> Option<Self> {
-        let bodies = &*snapshot.bodies;
+        let (bodies, body) = (&*snapshot.bodies, scaled(body, snapshot));
         let (forward, ray) = (lens.camera.forward.as_dvec3(), lens.ray(pixel));
         let upright = forward.z.abs() < EDGE_ON || snapshot.physics.uniform_gravity.is_some();
         let normal = if upright {
@@ -141,6 +144,21 @@ impl Throw {
             None => Place::At { position, velocity },
         }
     }
+}
+
+/// A real planet would swallow a scene in textbook units or on a table. There a Sun is as heavy as
+/// the heaviest body, and other masses keep their order about it.
+fn scaled(mut body: Body, snapshot: &Snapshot) -> Body {
+    let bodies = &*snapshot.bodies;
+    let heaviest = super::greatest(0..bodies.massive(), 1, |index| bodies.masses()[index]).pop();
+    let is_model =
+        |&index: &usize| snapshot.physics.g > 1e3 * G || bodies.masses()[index] < TABLETOP;
+    if let Some(index) = heaviest.filter(is_model) {
+        let share = (body.mass / SUN_MASS).powf(0.25);
+        body.mass = share * bodies.masses()[index];
+        body.radius = share.cbrt() * bodies.radii()[index];
+    }
+    body
 }
 
 impl View {

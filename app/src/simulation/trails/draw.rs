@@ -14,6 +14,31 @@ use super::track::Track;
 const FLATNESS: f64 = 0.005;
 /// About the most points in one line.
 const MOST_POINTS: usize = 16_384;
+/// Near an eye, a piece is halved until it is within this many pixels of the path,
+const PIXELS: f64 = 0.25;
+/// and no longer than this many times its distance, which f32 can then still resolve.
+const LONGEST: f64 = 100.0;
+/// The most halvings near an eye: from Neptune's orbit down to a metre.
+const DEEPEST: u32 = 40;
+
+/// Where a line is seen from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Eye {
+    /// In the scene's coordinates.
+    pub position: DVec3,
+    /// The angle that a pixel spans, in radians.
+    pub pixel_angle: f64,
+}
+
+impl Eye {
+    /// Whether a straight piece would show, in place of a path that passes `bulge` from its middle.
+    fn resolves(&self, from: DVec3, chord: DVec3, bulge: f64) -> bool {
+        let sight = from - self.position;
+        let nearest = (-sight.dot(chord) / chord.length_squared()).clamp(0.0, 1.0);
+        let distance = (sight + nearest * chord).length();
+        bulge > PIXELS * self.pixel_angle * distance || chord.length() > LONGEST * distance
+    }
+}
 
 /// What a trail is drawn relative to. A body that does not exist means [`Self::Inertial`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,6 +107,7 @@ impl Trails {
         id: BodyId,
         reference: Reference,
         bodies: &Bodies,
+        eye: Option<Eye>,
     ) -> Vec<TrailPoint> {
         let (Some(track), Some(index)) = (self.track(id), bodies.index_of(id)) else {
             return Vec::new();
@@ -94,7 +120,7 @@ impl Trails {
         let age = |time: f64, turns: f64| {
             ((head.turns - turns) / settings.turns).max((head.time - time) / longest)
         };
-        let mut points = self.line(track, since, self.moving(reference, bodies), age);
+        let mut points = self.line(track, since, self.moving(reference, bodies), eye, age);
         if let Some(last) = points.last_mut() {
             last.position = bodies.positions().get(index);
         }
@@ -108,13 +134,14 @@ impl Trails {
         since: f64,
         reference: Reference,
         bodies: &Bodies,
+        eye: Option<Eye>,
     ) -> Vec<TrailPoint> {
         let Some(track) = self.track(id) else {
             return Vec::new();
         };
         let since = since * self.direction;
         let age = |time: f64, _| (time - since) / (track.head.time - since);
-        self.line(track, since, self.moving(reference, bodies), age)
+        self.line(track, since, self.moving(reference, bodies), eye, age)
     }
 
     fn moving(&self, reference: Reference, bodies: &Bodies) -> Option<Moving<'_>> {
@@ -147,6 +174,7 @@ impl Trails {
         track: Track<'_>,
         since: f64,
         frame: Option<Moving<'_>>,
+        eye: Option<Eye>,
         age: impl Fn(f64, f64) -> f64,
     ) -> Vec<TrailPoint> {
         let since = since
@@ -167,10 +195,15 @@ impl Trails {
         };
         let inside = &track.samples[track.samples.partition_point(|sample| sample.time <= since)..];
         let depth = (MOST_POINTS / (inside.len() + 1)).max(1).ilog2().min(7);
+        let coarse = |level: u32, count: usize, from: DVec3, chord: DVec3, bulge: f64| {
+            let seen = |eye: Eye| eye.resolves(from, chord, bulge);
+            (level < depth && bulge > FLATNESS * chord.length())
+                || (level < DEEPEST && count < MOST_POINTS && eye.is_some_and(seen))
+        };
         let mut points = vec![point(since)];
         for time in inside.iter().map(|sample| sample.time).chain([until]) {
             if time > points[points.len() - 1].time {
-                refine(&mut points, point(time), depth, &point);
+                refine(&mut points, point(time), 0, &coarse, &point);
             }
         }
         points
@@ -180,24 +213,26 @@ impl Trails {
     }
 }
 
-/// Continues `points` to `to`, halving the piece up to `depth` times where it bends.
+/// Continues `points` to `to`, halving the piece for as long as it is `coarse`. That is told how
+/// often it has been halved, the points so far, and the piece's start, chord and bulge.
 fn refine(
     points: &mut Vec<TrailPoint>,
     to: TrailPoint,
-    depth: u32,
+    level: u32,
+    coarse: &impl Fn(u32, usize, DVec3, DVec3, f64) -> bool,
     point: &impl Fn(f64) -> TrailPoint,
 ) {
     let from = points[points.len() - 1];
-    if depth > 0 {
-        let middle = point(0.5 * (from.time + to.time));
-        let chord = to.position - from.position;
-        let bulge = middle.position - from.position.midpoint(to.position);
-        // A body at rest in the frame bends only by rounding error.
-        let noise = 1e-14 * to.position.length();
-        if bulge.length() > FLATNESS * chord.length() + noise {
-            refine(points, middle, depth - 1, point);
-            return refine(points, to, depth - 1, point);
-        }
+    let middle = point(0.5 * (from.time + to.time));
+    let bulge = middle.position - from.position.midpoint(to.position);
+    // A body at rest in the frame bends only by rounding error.
+    let bulge = bulge.length() - 1e-14 * to.position.length();
+    let chord = to.position - from.position;
+    let divisible = from.time < middle.time && middle.time < to.time;
+    if divisible && coarse(level, points.len(), from.position, chord, bulge) {
+        refine(points, middle, level + 1, coarse, point);
+        refine(points, to, level + 1, coarse, point);
+    } else {
+        points.push(to);
     }
-    points.push(to);
 }

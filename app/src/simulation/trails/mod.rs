@@ -16,7 +16,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use universe_engine::{Bodies, BodyId, IntegratorKind, World};
 
-pub use draw::{Reference, TrailPoint};
+pub use draw::{Eye, Reference, TrailPoint};
 use pace::Background;
 pub(super) use pace::pair_rate;
 pub use settings::TrailSettings;

@@ -1,5 +1,8 @@
 //! The laws of the view, which need no GPU.
 
+mod lines;
+mod picking;
+
 use glam::{DVec2, DVec3, Vec2};
 use universe_engine::constants::AU;
 use universe_engine::{Backend, Bodies, Scene, World};

@@ -1,0 +1,127 @@
+//! Where the bodies' names go, so that none overlaps another or covers a named body.
+//!
+//! Names are placed greedily, in order of importance. Three things keep them from flickering: one
+//! keeps its side of its body while that is free, one that is not showing needs more room than one
+//! that is, and one that has just lost its place stays away for a while.
+
+use std::collections::HashMap;
+
+use glam::Vec2;
+use universe_engine::BodyId;
+
+/// The most names that show at once.
+pub const MOST_LABELS: usize = 24;
+/// Seconds of motion for which a name that lost its place stays away.
+const ABSENCE: f32 = 1.5;
+/// From a body to its name, and the extra room that a new name needs, in heights of the name.
+const GAP: f32 = 0.3;
+const ELBOW_ROOM: f32 = 0.25;
+/// The sides of a body, the best first.
+const SIDES: [Vec2; 4] = [Vec2::X, Vec2::NEG_X, Vec2::NEG_Y, Vec2::Y];
+
+/// A body that would like a name. All lengths are pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    /// The body.
+    pub id: BodyId,
+    /// Where it appears.
+    pub center: Vec2,
+    /// Its radius as it appears.
+    pub radius: f32,
+    /// The size of its name.
+    pub size: Vec2,
+    /// Whether the name shows even if it must cover a body.
+    pub urgent: bool,
+}
+
+/// A name that has a place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Label {
+    /// Whose it is.
+    pub id: BodyId,
+    /// Its top left and bottom right corners.
+    pub corners: [Vec2; 2],
+    side: Vec2,
+}
+
+/// The names that show, and what is remembered of the others.
+#[derive(Debug, Default)]
+pub struct Labels {
+    shown: Vec<Label>,
+    /// Seconds until each may come back.
+    absent: HashMap<BodyId, f32>,
+}
+
+impl Labels {
+    /// The names as they were last placed.
+    pub fn shown(&self) -> &[Label] {
+        &self.shown
+    }
+
+    /// The body whose name is at `pixel`.
+    pub fn at(&self, pixel: Vec2) -> Option<BodyId> {
+        let under = |label: &&Label| overlap(label.corners, [pixel; 2], 0.0);
+        self.shown.iter().find(under).map(|label| label.id)
+    }
+
+    /// Places `candidates`, the most important first, within `area`. `seconds` have passed since the
+    /// last time: pass infinity when nothing moves, so that every name that fits comes back.
+    pub fn place(&mut self, candidates: &[Candidate], area: [Vec2; 2], seconds: f32) {
+        self.absent.retain(|_, left| {
+            *left -= seconds;
+            *left > 0.0
+        });
+        let before = std::mem::take(&mut self.shown);
+        for (rank, candidate) in candidates.iter().enumerate() {
+            let id = candidate.id;
+            let kept = before.iter().find(|label| label.id == id);
+            let hidden = |other: &Candidate| {
+                other.center.distance(candidate.center) < other.radius
+                    && other.radius < 2.0 * candidate.size.y
+            };
+            let waits = self.absent.contains_key(&id) || candidates[..rank].iter().any(hidden);
+            let fits = |label: &Label, spare_bodies: bool| {
+                let same = kept.is_some_and(|kept| kept.side == label.side);
+                let room = if same { 0.0 } else { ELBOW_ROOM } * candidate.size.y;
+                let [min, max] = label.corners;
+                let covers = |other: &Candidate| {
+                    // A name can be read against a large body, and hides little of it.
+                    let small = other.radius < 2.0 * candidate.size.y;
+                    let nearest = other.center.max(min).min(max);
+                    small && nearest.distance(other.center) < other.radius
+                };
+                (min - room).cmpge(area[0]).all()
+                    && (max + room).cmple(area[1]).all()
+                    && !(self.shown.iter()).any(|other| overlap(other.corners, label.corners, room))
+                    && !(spare_bodies && candidates[..rank].iter().any(covers))
+            };
+            let sides = kept.map(|label| label.side).into_iter().chain(SIDES);
+            let mut places = sides.map(|side| candidate.beside(side));
+            let clear = places.clone().find(|label| !waits && fits(label, true));
+            let place =
+                clear.or_else(|| places.find(|label| candidate.urgent && fits(label, false)));
+            match place.filter(|_| self.shown.len() < MOST_LABELS) {
+                Some(label) => self.shown.push(label),
+                None if kept.is_some() => drop(self.absent.insert(id, ABSENCE)),
+                None => {}
+            }
+        }
+    }
+}
+
+impl Candidate {
+    fn beside(&self, side: Vec2) -> Label {
+        let reach = self.radius + GAP * self.size.y;
+        let middle = self.center + side * (reach + 0.5 * self.size);
+        let min = (middle - 0.5 * self.size).round();
+        Label {
+            id: self.id,
+            corners: [min, min + self.size],
+            side,
+        }
+    }
+}
+
+fn overlap(a: [Vec2; 2], b: [Vec2; 2], margin: f32) -> bool {
+    (a[0] - margin).cmplt(b[1]).all() && (a[1] + margin).cmpgt(b[0]).all()
+}
