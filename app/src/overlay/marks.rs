@@ -56,7 +56,7 @@ pub(super) fn draw(form: &Form, lens: &Lens, labels: &mut Labels, hovered: Optio
             .details(index)
             .is_some_and(|own| !own.name.is_empty());
         let wanted = guides.labels && has_name && !indices.iter().zip(&radii).any(eclipses);
-        if wanted || pointed || (selected && guides.labels) {
+        if wanted || pointed || selected {
             candidates.push(Candidate {
                 id,
                 center,

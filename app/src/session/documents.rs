@@ -208,6 +208,7 @@ impl Session {
     pub(super) fn begin_playback(&mut self) -> Result<()> {
         let Playback { time_scale, trails } = self.home.1;
         self.apply(simulation::Command::Trails(trails))?;
+        self.keep_trails()?;
         self.apply(simulation::Command::TimeScale(time_scale))
     }
 

@@ -1,6 +1,6 @@
 //! Steers a throw so that it hits a body, which from afar is a far smaller mark than a pixel.
 //!
-//! This is the shooting method: Newton's iteration on the velocity, to bring the miss at a fixed
+//! This is the shooting method: Broyden's (1965) iteration on the velocity, to bring the miss at a fixed
 //! time of flight to zero, with each trial a run of the whole system. It stops at the first trial
 //! that ends in the impact. Its work is counted in steps, so it gives the same bits every time.
 
@@ -10,13 +10,11 @@ use glam::{DMat3, DVec3};
 use universe_engine::{Body, BodyId, Impact, Interrupt, Span, Time, Watcher, World};
 
 /// Times of flight to try, over that of a straight line at the speed of the throw.
-const FLIGHTS: [f64; 5] = [1.0, 0.6, 1.6, 0.3, 0.1];
-const ITERATIONS: usize = 10;
-/// The change of velocity that measures a derivative, as a share of the speed.
-const NUDGE: f64 = 1e-7;
+const FLIGHTS: [f64; 6] = [1.0, 0.7, 0.5, 0.3, 0.15, 0.05];
+const ITERATIONS: usize = 16;
 /// The limit on all trials together, in pairs summed and in steps.
 const MOST_PAIRS: usize = 20_000_000;
-const MOST_STEPS: usize = 40_000;
+const MOST_STEPS: usize = 100_000;
 
 /// A velocity at which `body`, added to `world`, hits the body at index `target` in about the time
 /// that its own velocity suggests. If none is found, it is its own.
@@ -54,15 +52,20 @@ struct Range<'a> {
 impl Range<'_> {
     fn solve(&mut self, mut velocity: DVec3, flight: f64) -> Option<DVec3> {
         let mut iterate = || {
+            // Exact for a flight with no gravity.
+            let mut slopes = DMat3::IDENTITY * flight;
+            let mut miss = self.miss(velocity, flight)?;
             for _ in 0..ITERATIONS {
-                let miss = self.miss(velocity, flight)?;
                 let speed = self.body.velocity.length().max(velocity.length());
-                let mut slopes = DMat3::ZERO;
-                for (column, axis) in DVec3::AXES.into_iter().enumerate() {
-                    let nudged = self.miss(velocity + NUDGE * speed * axis, flight)?;
-                    *slopes.col_mut(column) = (nudged - miss) / (NUDGE * speed);
-                }
-                velocity -= (slopes.inverse() * miss).clamp_length_max(0.5 * speed);
+                let change = -(slopes.inverse() * miss).clamp_length_max(speed);
+                velocity += change;
+                let before = std::mem::replace(&mut miss, self.miss(velocity, flight)?);
+                let surprise = (miss - before - slopes * change) / change.length_squared();
+                slopes += DMat3::from_cols(
+                    surprise * change.x,
+                    surprise * change.y,
+                    surprise * change.z,
+                );
             }
             ControlFlow::Continue(())
         };
