@@ -42,6 +42,10 @@ fn footer(form: &Form, lens: &Lens) {
     let caveats = [
         (enlarged, "Sizes are exaggerated."),
         (view.look.grid.show, "The grid is a visualisation."),
+        (
+            view.look.guides.vectors,
+            "Green is velocity, orange is force.",
+        ),
     ];
     let caveats: Vec<&str> = caveats
         .iter()

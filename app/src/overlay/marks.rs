@@ -80,7 +80,7 @@ pub(super) fn draw(form: &Form, lens: &Lens, labels: &mut Labels, hovered: Optio
         let color = if lit {
             [1.0; 4]
         } else {
-            [red, green, blue, 0.85]
+            [red, green, blue, 0.95]
         };
         write(form, label.corners[0], color, &text(index));
     }
@@ -95,12 +95,12 @@ pub(super) fn ring(form: &Form, lens: &Lens, center: Vec2, radius: f32, color: C
     }
 }
 
-/// Text with a dark edge, which keeps it legible over a star or a trail.
-pub(super) fn write(form: &Form, at: Vec2, color: Color, text: &str) {
+/// Text on a shade, which is unseen against the sky and keeps it legible over a star or a trail.
+fn write(form: &Form, at: Vec2, color: Color, text: &str) {
     let list = form.ui.get_background_draw_list();
-    let edge = (form.em() / theme::EM).round().max(1.0);
-    for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-        list.add_text((at + edge * side).to_array(), [0.0, 0.0, 0.0, 0.6], text);
-    }
+    let (size, margin) = (Vec2::from(form.ui.calc_text_size(text)), 0.2 * form.em());
+    let [from, to] = [at - margin * Vec2::X, at + size + margin * Vec2::X].map(<[f32; 2]>::from);
+    let shade = list.add_rect(from, to, [0.0, 0.0, 0.01, 0.55]);
+    shade.filled(true).rounding(2.0 * margin).build();
     list.add_text(at.to_array(), color, text);
 }

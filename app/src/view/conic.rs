@@ -93,9 +93,9 @@ pub(super) fn draw(bodies: &Bodies, index: usize, sectors: bool, lens: &Lens, li
     };
     if sectors {
         for (place, arc) in conic.sectors().iter().enumerate() {
-            path(&[DVec3::ZERO, arc[0]], 1.0, 0.2, 1.0);
+            path(&[DVec3::ZERO, arc[0]], 1.0, 0.3, 1.0);
             for hatch in (1..HATCHES).filter(|_| place % 2 == 0) {
-                path(arc, f64::from(hatch) / f64::from(HATCHES), 0.12, 1.0);
+                path(arc, f64::from(hatch) / f64::from(HATCHES), 0.16, 1.0);
             }
         }
     }

@@ -15,7 +15,7 @@ const MOST_GUIDED: usize = 64;
 /// The most pairs summed for one frame's force arrows.
 const MOST_PAIRS: usize = 200_000;
 /// In points: the arrow of a typical value, the length that none reaches, and a head.
-const ARROW: f64 = 42.0;
+const ARROW: f64 = 75.0;
 const LONGEST_ARROW: f64 = 150.0;
 const HEAD: f64 = 7.0;
 /// Typical values are those of a circular orbit of this many of the camera's distances.
@@ -101,7 +101,7 @@ impl View {
         }
         let path = snapshot.forecast_path_seen(self.forecast_reference(), Some(lens.eye()));
         let points = path.iter().map(|point| lens.place(point.position));
-        lines.path(points, looks::linear(Guides::FORECAST), 0.6, 1.5);
+        lines.path(points, looks::linear(Guides::FORECAST), 0.4, 1.2);
     }
 
     fn draw_arrows(&self, snapshot: &Snapshot, lens: &Lens, radii: &[f64], lines: &mut Lines) {

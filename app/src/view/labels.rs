@@ -1,4 +1,4 @@
-//! Where the bodies' names go, so that none overlaps another or covers a named body.
+//! Where the bodies' names go, so that none overlaps another or covers a weightier body.
 //!
 //! Names are placed greedily, in order of importance. Three things keep them from flickering: one
 //! keeps its side of its body while that is free, one that is not showing needs more room than one
@@ -14,10 +14,10 @@ pub const MOST_LABELS: usize = 24;
 /// Seconds of motion for which a name that lost its place stays away.
 const ABSENCE: f32 = 1.5;
 /// From a body to its name, and the extra room that a new name needs, in heights of the name.
-const GAP: f32 = 0.3;
+const GAP: f32 = 0.15;
 const ELBOW_ROOM: f32 = 0.25;
-/// The sides of a body, the best first.
-const SIDES: [Vec2; 4] = [Vec2::X, Vec2::NEG_X, Vec2::NEG_Y, Vec2::Y];
+/// The sides of a body, the best first. Trails run mostly across the picture, through a name beside.
+const SIDES: [Vec2; 4] = [Vec2::NEG_Y, Vec2::Y, Vec2::X, Vec2::NEG_X];
 
 /// A body that would like a name. All lengths are pixels.
 #[derive(Clone, Copy, Debug)]
@@ -84,16 +84,22 @@ impl Labels {
                 let same = kept.is_some_and(|kept| kept.side == label.side);
                 let room = if same { 0.0 } else { ELBOW_ROOM } * candidate.size.y;
                 let [min, max] = label.corners;
+                // A name does not give way to a lesser body that only passes under it.
+                let spared = if same {
+                    &candidates[..rank]
+                } else {
+                    candidates
+                };
                 let covers = |other: &Candidate| {
                     // A name can be read against a large body, and hides little of it.
                     let small = other.radius < 2.0 * candidate.size.y;
                     let nearest = other.center.max(min).min(max);
-                    small && nearest.distance(other.center) < other.radius
+                    small && other.id != id && nearest.distance(other.center) < other.radius
                 };
                 (min - room).cmpge(area[0]).all()
                     && (max + room).cmple(area[1]).all()
                     && !(self.shown.iter()).any(|other| overlap(other.corners, label.corners, room))
-                    && !(spare_bodies && candidates[..rank].iter().any(covers))
+                    && !(spare_bodies && spared.iter().any(covers))
             };
             let sides = kept.map(|label| label.side).into_iter().chain(SIDES);
             let mut places = sides.map(|side| candidate.beside(side));
