@@ -88,7 +88,11 @@ pub(super) fn draw(form: &Form, lens: &Lens) {
     let heading = heading(throw, snapshot);
     let mut lines = vec![(theme::TEXT, &*heading)];
     lines.extend(outcome.as_deref().map(|outcome| (theme::ERROR, outcome)));
-    lines.push((theme::MUTED, "Let go to throw, or press Esc."));
+    let next = match throw.was_playing {
+        true => "Let go to throw. Esc cancels.",
+        false => "Let go, then press Space to play. Esc cancels.",
+    };
+    lines.push((theme::MUTED, next));
     card(form, lens, throw.pixel, &lines);
 }
 
@@ -109,7 +113,7 @@ fn heading(throw: &Throw, snapshot: &Snapshot) -> String {
             } else {
                 ""
             };
-            format!("{shown}\n{ratio:.2} × a circular orbit of {ruler}{fate}")
+            format!("{shown}\n{ratio:.2} × circular speed about {ruler}{fate}")
         }
         _ => shown,
     }

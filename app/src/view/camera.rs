@@ -198,6 +198,14 @@ impl Camera {
         }
     }
 
+    /// Carries the eye and the target round the focus, anticlockwise seen from the north.
+    pub(super) fn revolve(&mut self, angle: f64) {
+        if angle.is_finite() && angle != 0.0 {
+            self.pose.yaw = (self.pose.yaw + angle).rem_euclid(TAU);
+            self.pose.offset = self.pose.offset.rotate_z(angle);
+        }
+    }
+
     /// Scrolls by some notches: nearer in orbit, and faster in flight.
     pub fn scroll(&mut self, notches: f64) {
         let factor = 1.25_f64.powf(notches.clamp(-200.0, 200.0));

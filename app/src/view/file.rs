@@ -195,6 +195,7 @@ impl ViewKeys {
             throw_tool: false,
             throw: None,
             forecasting: None,
+            bearing: None,
         };
         Ok((
             view,

@@ -8,7 +8,7 @@ use universe_engine::{Bodies, gravity};
 use universe_render_vk::Lines;
 
 use super::{Lens, View, conic, locale, looks};
-use crate::simulation::{Reference, Snapshot};
+use crate::simulation::Snapshot;
 
 /// The most bodies that get arrows or a Schwarzschild radius.
 const MOST_GUIDED: usize = 64;
@@ -111,14 +111,9 @@ impl View {
         let ruler = locale::ruler(snapshot, lens, lens.target + orbit * DVec3::Z);
         let gm = ruler.map_or(0.0, |index| bodies.gm()[index]);
         let speed = locale::typical_speed(snapshot, lens, gm, orbit);
-        let rest = match self.look.trails.reference {
-            Reference::Inertial => None,
-            Reference::Body(id) | Reference::Rotating(id, _) => bodies.index_of(id),
-        };
-        let rest = rest.map_or(DVec3::ZERO, |index| bodies.velocities().get(index));
         let count = (MOST_PAIRS / bodies.sources().max(1)).clamp(1, MOST_GUIDED);
         for index in self.notable(bodies, count) {
-            let velocity = (bodies.velocities().get(index) - rest) / speed;
+            let velocity = self.look.trails.reference.velocity(bodies, index) / speed;
             let pull = gravity::pull(bodies, &snapshot.physics, index) * orbit / (speed * speed);
             let from = bodies.positions().get(index);
             for (value, color) in [(velocity, Guides::VELOCITY), (pull, Guides::FORCE)] {

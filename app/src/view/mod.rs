@@ -50,6 +50,8 @@ pub struct View {
     pub throw: Option<Throw>,
     /// What the simulation was last asked to forecast for this view.
     pub(crate) forecasting: Option<Aim>,
+    /// The pair that the trails turn with, and its angle round z when it was last seen.
+    bearing: Option<(Reference, f64)>,
 }
 
 /// The part of the look that belongs to a scene, and is saved with it.
@@ -122,6 +124,21 @@ impl View {
             },
         };
         self.camera.track(&snapshot.bodies, heir);
+        self.turn_with_pair(&snapshot.bodies);
+    }
+
+    /// Trails that turn with a pair keep their shape. The camera turns too, so that it stands still.
+    fn turn_with_pair(&mut self, bodies: &Bodies) {
+        let reference = self.look.trails.reference;
+        let bearing = reference.pair(bodies).map(|[centre, partner]| {
+            let apart = bodies.positions().get(partner) - bodies.positions().get(centre);
+            (reference, apart.truncate().to_angle())
+        });
+        if let Some((old, new)) = std::mem::replace(&mut self.bearing, bearing).zip(bearing)
+            && old.0 == new.0
+        {
+            self.camera.revolve(new.1 - old.1);
+        }
     }
 
     /// Adds the bodies, their light, their trails, the box, the grid and the guides to `frame`.

@@ -52,6 +52,31 @@ pub enum Reference {
     Rotating(BodyId, BodyId),
 }
 
+impl Reference {
+    /// The indices of the centre and the partner, if it turns with two bodies that exist.
+    pub fn pair(self, bodies: &Bodies) -> Option<[usize; 2]> {
+        let Self::Rotating(centre, partner) = self else {
+            return None;
+        };
+        Some([bodies.index_of(centre)?, bodies.index_of(partner)?])
+    }
+
+    /// The velocity of the body at `index` in this frame, which runs along its trail.
+    pub fn velocity(self, bodies: &Bodies, index: usize) -> DVec3 {
+        let (x, v) = (bodies.positions(), bodies.velocities());
+        let centre = match self {
+            Self::Inertial => None,
+            Self::Body(id) | Self::Rotating(id, _) => bodies.index_of(id),
+        };
+        let carried = self.pair(bodies).map_or(DVec3::ZERO, |[centre, partner]| {
+            let apart = x.get(partner) - x.get(centre);
+            let spin = apart.cross(v.get(partner) - v.get(centre)) / apart.length_squared();
+            spin.cross(x.get(index) - x.get(centre))
+        });
+        v.get(index) - centre.map_or(DVec3::ZERO, |centre| v.get(centre)) - carried
+    }
+}
+
 /// A point of a trail or a forecast.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TrailPoint {

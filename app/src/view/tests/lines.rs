@@ -79,6 +79,30 @@ fn mercurys_trail_at_1e8x_is_smooth_and_within_a_pixel_of_its_ellipse() {
 }
 
 #[test]
+fn turning_with_a_pair_holds_it_and_a_trojan_still_on_screen() {
+    let text = r#"{ "view": { "focus": "Sun", "trails": { "reference": "Sun", "rotating_with": "Jupiter" } },
+        "bodies": [{ "name": "Sun", "mass": "1 Msun" },
+        { "name": "Jupiter", "mass": "1 Mearth", "orbit": { "around": "Sun", "a": "5 au", "e": 0 } },
+        { "name": "Trojan", "orbit": { "around": "Sun", "a": "5 au", "e": 0, "true_anomaly": 60 } }] }"#;
+    let (mut simulation, mut view) = start(Scene::parse(text.as_bytes()).unwrap());
+    let mut seen = Vec::new();
+    for _ in 0..5 {
+        let snapshot = simulation.snapshot();
+        view.follow(&snapshot);
+        let (bodies, frame) = (&snapshot.bodies, view.look.trails.reference);
+        seen.push(lens(&view).project(position(bodies, "Trojan")).unwrap());
+        assert!(seen[0].distance(seen[seen.len() - 1]) < 0.5);
+        assert!(
+            frame
+                .velocity(bodies, bodies.find("Trojan").unwrap())
+                .length()
+                < 1.0
+        );
+        simulation.advance(1e8).unwrap();
+    }
+}
+
+#[test]
 fn sectors_of_equal_time_have_equal_areas_and_the_foci_are_a_string_apart() {
     for speed in [0.5, 1.0, 1.3, 2.0] {
         let orbit = Orbit {
