@@ -13,8 +13,8 @@ use crate::view::{Guides, Lens, Throw};
 /// The radius of the body in the hand, and the arm of the cross on an impact, in points.
 const MARK: f32 = 4.5;
 
-/// The switch, and while it is on, what there is to throw. It stands at the foot of the scene.
-pub(super) fn tool(form: &mut Form, lens: &Lens) {
+/// The switch, and while it is on, what there is to throw. It stands on the height `floor`.
+pub(super) fn tool(form: &mut Form, lens: &Lens, floor: f32) {
     let (ui, em, session) = (form.ui, form.em(), form.session);
     let [min, max] = lens.viewport.free;
     let _shape = [
@@ -22,8 +22,7 @@ pub(super) fn tool(form: &mut Form, lens: &Lens) {
         StyleVar::WindowPadding([0.35 * em; 2]),
     ]
     .map(|shape| ui.push_style_var(shape));
-    // Above two lines of caption.
-    let foot = Vec2::new(min.x + 0.45 * em, max.y - 3.0 * em).round();
+    let foot = Vec2::new(min.x + 0.45 * em, floor - 0.4 * em).round();
     let window = pinned(form, "throw", foot, [0.0, 1.0]).always_auto_resize(true);
     let Some(_window) = window.begin() else {
         return;

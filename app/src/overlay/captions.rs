@@ -13,14 +13,13 @@ use crate::view::{Focus, Lens, Mode};
 /// The width at which a message wraps, in ems.
 const MESSAGE_WIDTH: f32 = 34.0;
 
-pub(super) fn draw(form: &mut Form, lens: &Lens) {
-    if form.session.interface().panels {
-        footer(form, lens);
-    }
+/// Returns the height of the top of the words at the bottom, if they show.
+pub(super) fn draw(form: &mut Form, lens: &Lens) -> Option<f32> {
     messages(form, lens);
+    (form.session.interface().panels).then(|| footer(form, lens))
 }
 
-fn footer(form: &Form, lens: &Lens) {
+fn footer(form: &Form, lens: &Lens) -> f32 {
     let (view, bodies) = (form.session.view(), &form.session.snapshot().bodies);
     let camera = &view.camera;
     let focus = match camera.pose().focus {
@@ -72,17 +71,18 @@ fn footer(form: &Form, lens: &Lens) {
         );
         shade.filled(true).rounding(0.25 * em).build();
         list.add_text(at.to_array(), theme::MUTED, text);
+        at.y
     };
     if caveats.is_empty() {
-        caption(left, &form.wrap(&place, right - left));
+        caption(left, &form.wrap(&place, right - left))
     } else if size(&place).x + em + size(&caveats).x > right - left {
         caption(
             left,
             &form.wrap(&format!("{place}\n{caveats}"), right - left),
-        );
+        )
     } else {
         caption(left, &place);
-        caption(right - size(&caveats).x, &caveats);
+        caption(right - size(&caveats).x, &caveats)
     }
 }
 

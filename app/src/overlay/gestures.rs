@@ -49,7 +49,8 @@ impl Gestures {
                 dragged: false,
             });
         }
-        if ui.is_key_pressed_no_repeat(Key::Escape) && !io.want_text_input {
+        let is_busy = io.want_text_input || form.session.dialog().is_some();
+        if ui.is_key_pressed_no_repeat(Key::Escape) && !is_busy {
             if self.press.take().is_some() {
                 form.send(Command::CancelThrow);
             } else if view.throw_tool {

@@ -121,9 +121,6 @@ impl Overlay {
                 viewport.free = docks::draw(form, &mut self.panels, area);
             }
             let lens = form.session.view().lens(viewport);
-            if self.visible && form.session.interface().panels {
-                aiming::tool(form, &lens);
-            }
             self.dialogs.draw(form);
             controls::keys(form);
             let dragging = self.gestures.read(form, &lens, &self.labels);
@@ -134,7 +131,9 @@ impl Overlay {
             let lens = form.session.view().lens(viewport);
             marks::draw(form, &lens, &mut self.labels, self.gestures.hovered);
             aiming::draw(form, &lens);
-            captions::draw(form, &lens);
+            if let Some(floor) = captions::draw(form, &lens).filter(|_| self.visible) {
+                aiming::tool(form, &lens, floor);
+            }
         });
         finished(ui);
         let data = self.imgui.render();

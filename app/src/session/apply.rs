@@ -157,7 +157,7 @@ impl Session {
     }
 
     /// In a crowd most bodies have no trail. The selection and the trails' frame need one.
-    fn keep_trails(&mut self) -> Result<()> {
+    pub(super) fn keep_trails(&mut self) -> Result<()> {
         let mut ids = match self.view.look.trails.reference {
             Reference::Inertial => vec![],
             Reference::Body(id) => vec![id],
