@@ -30,7 +30,7 @@ pub(super) fn tool(form: &mut Form, lens: &Lens, floor: f32) {
     let on = session.view().throw_tool;
     if on {
         let width = (max.x - min.x - 1.6 * em).max(em);
-        let hint = "Drag to throw: the longer, the faster. End on a body to hit it.";
+        let hint = "Drag in the scene, farther for faster. End on a body to hit it.";
         ui.text_colored(theme::MUTED, form.wrap(hint, width));
         let mut used = f32::INFINITY;
         for kind in Kind::ALL {

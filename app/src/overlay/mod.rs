@@ -131,7 +131,8 @@ impl Overlay {
             let lens = form.session.view().lens(viewport);
             marks::draw(form, &lens, &mut self.labels, self.gestures.hovered);
             aiming::draw(form, &lens);
-            if let Some(floor) = captions::draw(form, &lens).filter(|_| self.visible) {
+            let aiming = form.session.view().throw.is_some();
+            if let Some(floor) = captions::draw(form, &lens).filter(|_| self.visible && !aiming) {
                 aiming::tool(form, &lens, floor);
             }
         });

@@ -16,6 +16,9 @@ use super::{Edit, TrailSettings};
 use crate::spawn::{Place, locate};
 
 const TURNS: f64 = 1.5;
+/// It then goes on for this share of its time. The last moments of a fall towards a planet count as
+/// many turns about that, and must not end the forecast just short of the impact.
+const GRACE: f64 = 0.02;
 /// The limit on its work, in pairs summed and in steps.
 const MOST_PAIRS: usize = 50_000_000;
 const MOST_STEPS: usize = 20_000;
@@ -111,13 +114,16 @@ impl Task {
                 plots: Vec::new(),
             });
             let (began, mut deadline) = (Instant::now(), Deadline::after(budget));
-            let target = moment.time() + self.horizon;
+            let mut target = moment.time() + self.horizon;
             let steps = (MOST_PAIRS / moment.pairs()).clamp(1, MOST_STEPS) as u64;
             for _ in 0..steps.div_ceil(STRIDE) {
                 lookout.steps = Steps(STRIDE);
                 moment.advance(target, interrupt, &mut (&mut lookout, &mut deadline))?;
-                let enough = moment.trails.turns(body) >= TURNS || moment.trails.nearly_full(body);
-                if enough
+                let last = moment.time() + GRACE * (moment.time().seconds() - from);
+                if moment.trails.turns(body) >= TURNS && last < target {
+                    target = last;
+                }
+                if moment.trails.nearly_full(body)
                     || lookout.hit.is_some()
                     || moment.time() == target
                     || began.elapsed() >= budget

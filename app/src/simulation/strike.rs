@@ -33,7 +33,14 @@ pub(super) fn velocity(world: &World, body: &Body, target: usize) -> DVec3 {
     let gap = aim.position - body.position;
     let straight = gap.length() / body.velocity.distance(aim.velocity);
     let mut flights = FLIGHTS.iter().map(|share| share * straight);
-    let solve = |flight: f64| range.solve(aim.velocity + gap / flight, flight);
+    let solve = |flight: f64| {
+        // One that fails leaves most of the steps to the shorter ones.
+        let reserve = 2 * range.steps / 3;
+        range.steps -= reserve;
+        let found = range.solve(aim.velocity + gap / flight, flight);
+        range.steps += reserve;
+        found
+    };
     flights.find_map(solve).unwrap_or(body.velocity)
 }
 
@@ -54,6 +61,8 @@ impl Range<'_> {
         let mut iterate = || {
             // Exact for a flight with no gravity.
             let mut slopes = DMat3::IDENTITY * flight;
+            // The target does not keep a straight course. This step learns where it goes.
+            velocity -= self.miss(velocity, flight)? / flight;
             let mut miss = self.miss(velocity, flight)?;
             for _ in 0..ITERATIONS {
                 let speed = self.body.velocity.length().max(velocity.length());

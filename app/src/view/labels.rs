@@ -80,16 +80,10 @@ impl Labels {
                     && other.radius < 2.0 * candidate.size.y
             };
             let waits = self.absent.contains_key(&id) || candidates[..rank].iter().any(hidden);
-            let fits = |label: &Label, spare_bodies: bool| {
+            let fits = |label: &Label, spared: &[Candidate]| {
                 let same = kept.is_some_and(|kept| kept.side == label.side);
                 let room = if same { 0.0 } else { ELBOW_ROOM } * candidate.size.y;
                 let [min, max] = label.corners;
-                // A name does not give way to a lesser body that only passes under it.
-                let spared = if same {
-                    &candidates[..rank]
-                } else {
-                    candidates
-                };
                 let covers = |other: &Candidate| {
                     // A name can be read against a large body, and hides little of it.
                     let small = other.radius < 2.0 * candidate.size.y;
@@ -99,13 +93,22 @@ impl Labels {
                 (min - room).cmpge(area[0]).all()
                     && (max + room).cmple(area[1]).all()
                     && !(self.shown.iter()).any(|other| overlap(other.corners, label.corners, room))
-                    && !(spare_bodies && spared.iter().any(covers))
+                    && !spared.iter().any(covers)
             };
-            let sides = kept.map(|label| label.side).into_iter().chain(SIDES);
-            let mut places = sides.map(|side| candidate.beside(side));
-            let clear = places.clone().find(|label| !waits && fits(label, true));
-            let place =
-                clear.or_else(|| places.find(|label| candidate.urgent && fits(label, false)));
+            let old = kept.map(|label| candidate.beside(label.side));
+            let places = SIDES.map(|side| candidate.beside(side));
+            let find = |spared| {
+                old.into_iter()
+                    .chain(places)
+                    .find(|label| fits(label, spared))
+            };
+            // A name covers lesser bodies only if it must, but does not move for one that passes.
+            let greater = &candidates[..rank];
+            let place = (old.filter(|label| fits(label, greater)))
+                .or_else(|| find(candidates))
+                .or_else(|| find(greater))
+                .filter(|_| !waits)
+                .or_else(|| candidate.urgent.then(|| find(&[]))?);
             match place.filter(|_| self.shown.len() < MOST_LABELS) {
                 Some(label) => self.shown.push(label),
                 None if kept.is_some() => drop(self.absent.insert(id, ABSENCE)),
