@@ -1,6 +1,7 @@
 //! The built program, driven as a user drives it. One test binary keeps linking short.
 
 mod desktop;
+mod lesson;
 mod pictures;
 mod presets;
 mod run;
