@@ -54,16 +54,16 @@ fn keys_and_mouse_move_the_picture_and_the_window_quits_clean_under_validation()
 
     desktop.xdotool("key h");
     desktop.wait("the scene to make room for a panel", red, |red| {
-        near(red.x, 189.0)
+        near(red.x, 185.0)
     });
 
     desktop.xdotool("key p");
     desktop.wait_for_rest();
 
     // Into the field for the time scale. As a shortcut, H would hide the panel again.
-    desktop.xdotool("mousemove 560 136 click 1 key h Escape");
+    desktop.xdotool("mousemove 560 164 click 1 key h Escape");
     desktop.wait_for_rest();
-    assert!(near(red(&mut desktop).x, 189.0));
+    assert!(near(red(&mut desktop).x, 185.0));
     desktop.quit();
 }
 
