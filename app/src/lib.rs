@@ -10,6 +10,7 @@ pub mod picture;
 pub mod presets;
 pub mod run;
 pub mod screen;
+mod selftest;
 pub mod session;
 pub mod simulation;
 pub mod spawn;

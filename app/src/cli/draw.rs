@@ -32,6 +32,9 @@ pub struct Draw {
     /// Write one picture instead of opening the window. It needs no display
     #[arg(long, value_name = "FILE.png", value_parser = png_path)]
     screenshot: Option<PathBuf>,
+    /// Take every preset through every command on this machine's Vulkan device. It needs no display
+    #[arg(long, conflicts_with_all = ["screenshot", "scene"])]
+    selftest: bool,
     /// First run this much simulated time, which fills the trails
     #[arg(long, value_name = "DURATION", allow_hyphen_values = true, value_parser = settling)]
     settle: Option<f64>,
@@ -84,6 +87,9 @@ impl Draw {
             (width, height) => Some([width.unwrap_or(SIZE[0]), height.unwrap_or(SIZE[1])]),
         };
         screen::validated(self.validate, |options| {
+            if self.selftest {
+                return crate::selftest::run(&self.setup, options);
+            }
             let Some(path) = &self.screenshot else {
                 return window::run(size, options, |wake| {
                     let mut session = self.session()?.threaded(wake)?;

@@ -8,7 +8,7 @@ use super::{About, Command};
 use crate::simulation::Plot;
 
 /// Replaces the scene, writes a file, or asks first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, strum::IntoStaticStr, strum::VariantNames)]
 pub enum Document {
     /// Starts a scene with no bodies.
     New,
@@ -33,7 +33,7 @@ pub enum Document {
 }
 
 /// A question that stands over the whole window until it is answered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, strum::IntoStaticStr, strum::VariantNames)]
 pub enum Dialog {
     /// Which file to open.
     Open,

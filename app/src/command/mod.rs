@@ -21,7 +21,7 @@ pub use document::{Dialog, Document};
 pub use shortcut::Shortcut;
 
 /// The only way to change anything. One that is refused changes nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, strum::IntoStaticStr, strum::VariantNames)]
 pub enum Command {
     /// Goes to the simulation.
     Simulation(simulation::Command),
@@ -132,7 +132,7 @@ pub enum Command {
 }
 
 /// What only a window can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantNames)]
 pub enum WindowCommand {
     /// Fills the display, or stops filling it.
     ToggleFullScreen,

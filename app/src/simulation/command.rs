@@ -8,7 +8,7 @@ use universe_engine::{BodyId, Scene, Time, World};
 use super::{Aim, Edit, Edition, Plot, TrailSettings};
 
 /// The only way to change a simulation. One that is refused changes nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, strum::IntoStaticStr, strum::VariantNames)]
 pub enum Command {
     /// Starts another scene, at the time scale that its `view` gives, with an empty history.
     Load(Loaded),

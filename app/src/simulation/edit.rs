@@ -8,7 +8,7 @@ use universe_engine::{Bodies, Body, BodyId, Error, Physics, World};
 use crate::spawn::{Kind, Place, locate, unique_name};
 
 /// A change that can be undone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr, strum::VariantNames)]
 pub enum Edit {
     /// Replaces the settings.
     Physics(Physics),

@@ -5,6 +5,7 @@ mod lesson;
 mod pictures;
 mod presets;
 mod run;
+mod selftest;
 mod window;
 
 use std::process::{Command, Output};

@@ -1,0 +1,81 @@
+//! Which commands have been sent. The list to cover is derived from the enums themselves, so a new
+//! variant fails the self-test until it is sent there.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use strum::VariantNames;
+
+use crate::command::{Command, Dialog, Document, WindowCommand};
+use crate::simulation::{self, Edit};
+
+const ALL: [(&str, &[&str]); 6] = [
+    ("Command", Command::VARIANTS),
+    ("WindowCommand", WindowCommand::VARIANTS),
+    ("Document", Document::VARIANTS),
+    ("Dialog", Dialog::VARIANTS),
+    ("simulation::Command", simulation::Command::VARIANTS),
+    ("Edit", Edit::VARIANTS),
+];
+
+#[derive(Default)]
+pub(super) struct Coverage {
+    seen: BTreeSet<(&'static str, &'static str)>,
+    count: usize,
+}
+
+impl Coverage {
+    pub fn note(&mut self, command: &Command) {
+        self.count += 1;
+        let mut see = |kind, variant| self.seen.insert((kind, variant));
+        see("Command", command.into());
+        match command {
+            Command::Window(command) => _ = see("WindowCommand", command.into()),
+            Command::Document(command) => {
+                see("Document", command.into());
+                if let Document::Ask(Some(dialog)) = command {
+                    see("Dialog", dialog.into());
+                }
+            }
+            Command::Simulation(command) => {
+                see("simulation::Command", command.into());
+                if let simulation::Command::Edit { edit, .. } = command {
+                    see("Edit", edit.into());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// How many commands were sent, if every kind was. Starts the count again.
+    pub fn finish(&mut self) -> Result<usize> {
+        let Self { seen, count } = std::mem::take(self);
+        let all = ALL
+            .iter()
+            .flat_map(|&(kind, variants)| variants.iter().map(move |&variant| (kind, variant)));
+        let missed: Vec<_> = all
+            .filter(|name| !seen.contains(name))
+            .map(|(kind, variant)| format!("{kind}::{variant}"))
+            .collect();
+        ensure!(
+            missed.is_empty(),
+            "the self-test never sends {}",
+            missed.join(", ")
+        );
+        Ok(count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_that_is_never_sent_is_named() {
+        let mut coverage = Coverage::default();
+        coverage.note(&Edit::DeleteAll.into());
+        let error = coverage.finish().unwrap_err().to_string();
+        assert!(error.contains("Edit::Duplicate") && error.contains("Command::Faster"));
+        assert!(!error.contains("Edit::DeleteAll"));
+    }
+}
