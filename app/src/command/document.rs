@@ -77,7 +77,7 @@ impl Document {
             Self::Ask(Some(Dialog::Open)) => ("Open…", "Or drop a scene file on the window."),
             Self::Ask(Some(Dialog::Save(_))) => ("Save as…", ""),
             Self::Ask(Some(Dialog::Export(_))) => {
-                ("Export…", "Writes the times and values as CSV, in SI.")
+                ("Export…", "Writes the times and values as CSV.")
             }
             Self::Ask(Some(Dialog::Unsaved(_))) => ("Ask about unsaved edits", ""),
             Self::Ask(Some(Dialog::Recover)) => (

@@ -53,11 +53,6 @@ pub(super) fn draw(form: &mut Form, panels: &mut [Box<dyn Panel>], area: [Vec2; 
                     (!chosen).then(|| panel.title().into()),
                 ));
             }
-            form.tooltip(if chosen {
-                "Click again to fold this panel away."
-            } else {
-                ""
-            });
         }
         if let Some(open) = open {
             body(form, &mut **tabs[open], side);

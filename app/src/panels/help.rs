@@ -1,13 +1,13 @@
 //! The mouse, the keys as the command table has them, and how far to believe the picture.
 
 use super::Panel;
-use crate::command;
+use crate::command::{self, Command, WindowCommand};
 use crate::overlay::{Form, theme};
 use crate::session::Side;
 use crate::spawn::POINT_MASS_NOTE;
 
 /// What is read as a motion, and so is in no table of shortcuts.
-const MOTIONS: [(&str, &str); 10] = [
+const MOTIONS: [(&str, &str); 11] = [
     ("Click", "Select a body"),
     ("Double-click", "Follow it"),
     ("Ctrl+drag", "Throw a new body"),
@@ -17,12 +17,13 @@ const MOTIONS: [(&str, &str); 10] = [
     ("W A S D", "Move"),
     ("Q E", "Move south, north"),
     ("Shift, Alt", "Move faster, slower"),
+    ("Click a tab", "Open or fold a panel"),
     ("Escape", "Close, or cancel"),
 ];
 
 const REAL: [&str; 3] = [
     "Every body pulls on every other by Newton's law, with Einstein's first correction where relativity is on. Masses, distances and speeds are real.",
-    "Scenes with a date start from JPL's DE440 ephemeris.",
+    "The presets of the real sky start from JPL's DE440 ephemeris.",
     "Bodies collide at their real radii. A higher time scale takes more steps, never longer ones, and Diagnostics shows the error.",
 ];
 
@@ -43,7 +44,14 @@ pub(super) struct Help {
 impl Help {
     pub fn new() -> Self {
         let mut keys: Vec<(String, &str)> = Vec::new();
-        for (shortcut, command) in command::shortcuts() {
+        let idle = |command: &Command| {
+            matches!(command, Command::Window(WindowCommand::ReloadShaders))
+                && !cfg!(feature = "hot-reload")
+        };
+        for (shortcut, command) in command::shortcuts()
+            .into_iter()
+            .filter(|(_, command)| !idle(command))
+        {
             let label = command.about().label;
             match keys.iter_mut().find(|(_, other)| *other == label) {
                 Some((known, _)) => *known += &format!(" or {shortcut}"),

@@ -61,6 +61,9 @@ fn files(form: &mut Form) {
     if !session.recoveries().is_empty() {
         form.buttons([Dialog::Recover.into()]);
     }
+    if !session.recent().is_empty() {
+        form.heading("Recent");
+    }
     for path in session.recent().iter().take(RECENT) {
         let (whole, name) = (path.to_string_lossy(), path.file_name().unwrap_or_default());
         if card(

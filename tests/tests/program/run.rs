@@ -89,6 +89,18 @@ fn a_table_has_every_body_in_the_scenes_order_with_exact_digits() {
 }
 
 #[test]
+fn each_spawn_flag_adds_a_body_where_it_says_under_a_free_name() {
+    let sandbox = Sandbox::new();
+    sandbox.summary(
+        "two-body --spawn earth@-2e11,0,1km,0,3km/s,0 --spawn black-hole --for 0 --out state.csv",
+    );
+    let (_, rows) = sandbox.table("state.csv");
+    assert_eq!([&rows[2][0], &rows[3][0]], ["Earth 2", "Black hole"]);
+    let state: Vec<f64> = rows[2][2..8].iter().flat_map(|cell| cell.parse()).collect();
+    assert_eq!(state, [-2e11, 0.0, 1e3, 0.0, 3e3, 0.0]);
+}
+
+#[test]
 fn a_run_in_two_parts_ends_on_the_bits_of_one() {
     let sandbox = Sandbox::new();
     for method in [
