@@ -7,7 +7,7 @@ use universe_engine::units::Dimension;
 
 use super::{Form, pinned, theme};
 use crate::command::Command;
-use crate::simulation;
+use crate::panels::timeline;
 use crate::view::{Focus, Lens, Mode};
 
 /// The width at which a message wraps, in ems.
@@ -133,12 +133,7 @@ fn messages(form: &mut Form, lens: &Lens) {
         ui.text_colored(color, form.wrap(text, width));
     }
     if let Some(progress) = progress {
-        let bar = imgui::ProgressBar::new(progress.fraction.unwrap_or(0.0) as f32);
-        bar.size([12.0 * em, 0.0])
-            .overlay_text(progress.label)
-            .build(ui);
-        ui.same_line();
-        form.buttons([simulation::Command::Cancel.into()]);
+        timeline::awaited(form, progress);
     }
     if ui.is_window_hovered() && ui.is_mouse_clicked(imgui::MouseButton::Left) {
         form.send(Command::DismissMessages);

@@ -6,7 +6,7 @@ use universe_engine::units::Dimension;
 
 use crate::command::Command;
 use crate::overlay::{Form, pinned, theme};
-use crate::simulation::{self, Snapshot};
+use crate::simulation::{self, Progress, Snapshot};
 
 /// The least width of the track, in ems. Undo and redo give up their words to leave it that.
 const LEAST_TRACK: f32 = 14.0;
@@ -180,11 +180,17 @@ fn progress(form: &mut Form, above: Vec2) {
     let _round = ui.push_style_var(StyleVar::WindowRounding(0.35 * em));
     let window = pinned(form, "progress", above.round(), [0.5, 1.0]);
     if let Some(_window) = window.always_auto_resize(true).begin() {
-        let bar = imgui::ProgressBar::new(progress.fraction.unwrap_or(0.0) as f32);
-        bar.size([12.0 * em, 0.0])
-            .overlay_text(progress.label)
-            .build(ui);
-        ui.same_line();
-        form.buttons([simulation::Command::Cancel.into()]);
+        awaited(form, progress);
     }
+}
+
+/// How far something has got, and a button that gives it up.
+pub(crate) fn awaited(form: &mut Form, progress: Progress) {
+    let (ui, em) = (form.ui, form.em());
+    let bar = imgui::ProgressBar::new(progress.fraction.unwrap_or(0.0) as f32);
+    bar.size([12.0 * em, 0.0])
+        .overlay_text(progress.label)
+        .build(ui);
+    ui.same_line();
+    form.buttons([simulation::Command::Cancel.into()]);
 }

@@ -96,7 +96,7 @@ fn each_spawn_flag_adds_a_body_where_it_says_under_a_free_name() {
     );
     let (_, rows) = sandbox.table("state.csv");
     assert_eq!([&rows[2][0], &rows[3][0]], ["Earth 2", "Black hole"]);
-    let state: Vec<f64> = rows[2][2..8].iter().flat_map(|cell| cell.parse()).collect();
+    let state: Vec<f64> = (2..8).flat_map(|cell| rows[2][cell].parse()).collect();
     assert_eq!(state, [-2e11, 0.0, 1e3, 0.0, 3e3, 0.0]);
 }
 
