@@ -272,7 +272,7 @@ impl Command {
             ),
             Self::ToggleVectors => (
                 "Velocity and force",
-                "Green is velocity, relative to what the trails are. Orange is the force on each kilogram. Long arrows are compressed.",
+                "Green is velocity, and orange the force on each kilogram. If the trails are relative to a body, so are both. Long arrows are compressed.",
             ),
             Self::ToggleConic => (
                 "Selection's orbit",

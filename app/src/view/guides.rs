@@ -111,10 +111,14 @@ impl View {
         let ruler = locale::ruler(snapshot, lens, lens.target + orbit * DVec3::Z);
         let gm = ruler.map_or(0.0, |index| bodies.gm()[index]);
         let speed = locale::typical_speed(snapshot, lens, gm, orbit);
+        // Seen from Earth, the Moon falls towards Earth, though the Sun pulls both harder.
+        let reference = self.look.trails.reference;
+        let pull = |index| gravity::pull(bodies, &snapshot.physics, index);
+        let shared = reference.centre(bodies).map_or(DVec3::ZERO, pull);
         let count = (MOST_PAIRS / bodies.sources().max(1)).clamp(1, MOST_GUIDED);
         for index in self.notable(bodies, count) {
-            let velocity = self.look.trails.reference.velocity(bodies, index) / speed;
-            let pull = gravity::pull(bodies, &snapshot.physics, index) * orbit / (speed * speed);
+            let velocity = reference.velocity(bodies, index) / speed;
+            let pull = (pull(index) - shared) * orbit / (speed * speed);
             let from = bodies.positions().get(index);
             for (value, color) in [(velocity, Guides::VELOCITY), (pull, Guides::FORCE)] {
                 arrow(from, radii[index], value, looks::linear(color), lens, lines);

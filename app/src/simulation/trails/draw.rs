@@ -53,6 +53,14 @@ pub enum Reference {
 }
 
 impl Reference {
+    /// The index of the body that it moves with, if there is one.
+    pub fn centre(self, bodies: &Bodies) -> Option<usize> {
+        match self {
+            Self::Inertial => None,
+            Self::Body(id) | Self::Rotating(id, _) => bodies.index_of(id),
+        }
+    }
+
     /// The indices of the centre and the partner, if it turns with two bodies that exist.
     pub fn pair(self, bodies: &Bodies) -> Option<[usize; 2]> {
         let Self::Rotating(centre, partner) = self else {
@@ -64,10 +72,7 @@ impl Reference {
     /// The velocity of the body at `index` in this frame, which runs along its trail.
     pub fn velocity(self, bodies: &Bodies, index: usize) -> DVec3 {
         let (x, v) = (bodies.positions(), bodies.velocities());
-        let centre = match self {
-            Self::Inertial => None,
-            Self::Body(id) | Self::Rotating(id, _) => bodies.index_of(id),
-        };
+        let centre = self.centre(bodies);
         let carried = self.pair(bodies).map_or(DVec3::ZERO, |[centre, partner]| {
             let apart = x.get(partner) - x.get(centre);
             let spin = apart.cross(v.get(partner) - v.get(centre)) / apart.length_squared();
