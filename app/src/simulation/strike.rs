@@ -1,6 +1,6 @@
 //! Steers a throw so that it hits a body, which from afar is a far smaller mark than a pixel.
 //!
-//! This is the shooting method: Broyden's (1965) iteration on the velocity, to bring the miss at a fixed
+//! This is the shooting method: Broyden's iteration on the velocity, to bring the miss at a fixed
 //! time of flight to zero, with each trial a run of the whole system. It stops at the first trial
 //! that ends in the impact. Its work is counted in steps, so it gives the same bits every time.
 
