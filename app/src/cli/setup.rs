@@ -93,8 +93,8 @@ impl Setup {
         let mut scene = files::open_scene(name)?;
         scene.start = self.date.or(scene.start);
         self.apply(&mut scene.physics);
-        let world = scene
-            .build(self.backend())
+        let world = View::check_keys(scene.view.as_ref())
+            .and_then(|()| scene.build(self.backend()))
             .map_err(|error| error.at(name.display()))?;
         Ok((scene, world))
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use universe_engine::orbit::Orbit;
-use universe_engine::{Bodies, BodyId, Span, Time, World};
+use universe_engine::{Approach, Bodies, BodyId, Span, Time, World};
 
 use super::trails::pair_rate;
 
@@ -24,6 +24,15 @@ pub enum Plot {
     Distance(BodyId, BodyId),
     /// Of a body's orbit about whatever dominates it when the series begins.
     Element(BodyId, Element),
+}
+
+impl Plot {
+    fn approach(self) -> Option<Approach> {
+        match self {
+            Self::Distance(a, b) => Some(Approach::new([a, b])),
+            Self::Element(..) => None,
+        }
+    }
 }
 
 /// An orbital element that can be plotted.
@@ -109,7 +118,7 @@ pub struct Series {
     /// Signed seconds between points, and how many have been due.
     spacing: f64,
     due: usize,
-    closing: bool,
+    approach: Option<Approach>,
 }
 
 impl Series {
@@ -140,7 +149,7 @@ impl Series {
             origin: world.time(),
             spacing: 0.0,
             due: 0,
-            closing: false,
+            approach: plot.approach(),
         };
         let orbit = series.orbit(bodies, |index| {
             (
@@ -186,12 +195,24 @@ impl Series {
         if duration * self.spacing < 0.0 {
             (self.origin, self.spacing, self.due) = (span.start(), -self.spacing, 0);
             (self.points, self.closest, self.latest_minimum) = (Arc::default(), None, None);
-            self.closing = false;
+            self.approach = self.plot.approach();
         }
-        if let Plot::Distance(a, b) = self.plot {
-            let path = |id| Some(span.path(span.bodies().index_of(id)?));
-            let relative = path(a)? - path(b)?;
-            self.find_minimum(span, |seconds| relative.at(seconds));
+        if let Some(found) = self
+            .approach
+            .as_mut()
+            .and_then(|approach| approach.within(span))
+        {
+            let minimum = Reading {
+                time: (span.start() + found.seconds).seconds(),
+                value: found.distance,
+            };
+            self.latest_minimum = Some(minimum);
+            if self
+                .closest
+                .is_none_or(|closest| minimum.value < closest.value)
+            {
+                self.closest = Some(minimum);
+            }
         }
         loop {
             let time = self.origin + self.spacing * self.due as f64;
@@ -220,63 +241,14 @@ impl Series {
         }
     }
 
-    /// A step is short beside an orbit, so it holds at most one minimum.
-    fn find_minimum(&mut self, span: &Span<'_>, relative: impl Fn(f64) -> (DVec3, DVec3)) {
-        let closing = |seconds: f64| {
-            let (position, velocity) = relative(seconds);
-            position.dot(velocity) * span.duration() < 0.0
-        };
-        let (mut before, mut after) = (0.0, span.duration());
-        let was_closing = std::mem::replace(&mut self.closing, closing(after));
-        if self.closing || !(was_closing || closing(before)) {
-            return;
-        }
-        for _ in 0..52 {
-            let middle = 0.5 * (before + after);
-            *if closing(middle) {
-                &mut before
-            } else {
-                &mut after
-            } = middle;
-        }
-        let minimum = Reading {
-            time: (span.start() + after).seconds(),
-            value: relative(after).0.length(),
-        };
-        self.latest_minimum = Some(minimum);
-        if self
-            .closest
-            .is_none_or(|closest| minimum.value < closest.value)
-        {
-            self.closest = Some(minimum);
-        }
-    }
-
-    /// The body's motion about the barycentre of `around`, given the state at each index.
+    /// The body's motion about `around`, given the state at each index.
     fn orbit(&self, bodies: &Bodies, state: impl Fn(usize) -> (DVec3, DVec3)) -> Option<Orbit> {
-        let index = bodies.index_of(self.body)?;
-        let (mut gm, mut centre, mut fixed) = (0.0, (DVec3::ZERO, DVec3::ZERO), true);
-        for &id in &self.around {
-            let other = bodies.index_of(id)?;
-            gm += bodies.gm()[other];
-            fixed &= bodies.is_fixed(other);
-            let share = if gm > 0.0 {
-                bodies.gm()[other] / gm
-            } else {
-                1.0
-            };
-            let (position, velocity) = state(other);
-            centre = (
-                centre.0.lerp(position, share),
-                centre.1.lerp(velocity, share),
-            );
-        }
-        let (position, velocity) = state(index);
-        Some(Orbit {
-            around: Vec::new(),
-            gm: if fixed { gm } else { gm + bodies.gm()[index] },
-            position: position - centre.0,
-            velocity: velocity - centre.1,
-        })
+        let around = self.around.iter().map(|&id| bodies.index_of(id));
+        Some(Orbit::from_states(
+            bodies,
+            bodies.index_of(self.body)?,
+            around.collect::<Option<_>>()?,
+            state,
+        ))
     }
 }

@@ -67,15 +67,24 @@ objects! {
     }
 }
 
+fn keys(json: Option<&Value>) -> Result<ViewKeys, Error> {
+    json.map_or(Ok(ViewKeys::default()), |json| scene::section("view", json))
+}
+
 impl View {
+    /// Refuses a `view` object with an unknown key or a value of the wrong kind, for a caller that
+    /// will not draw it.
+    pub fn check_keys(json: Option<&Value>) -> Result<(), Error> {
+        keys(json).map(drop)
+    }
+
     /// The view that a scene's `view` object asks for. An error names its key.
     pub fn read(
         json: Option<&Value>,
         bodies: &Bodies,
         physics: &Physics,
     ) -> Result<(Self, Playback), Error> {
-        let keys: Option<ViewKeys> = json.map(|json| scene::section("view", json)).transpose()?;
-        keys.unwrap_or_default()
+        keys(json)?
             .resolve(bodies, physics)
             .map_err(|error| error.within("view"))
     }

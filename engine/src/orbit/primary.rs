@@ -55,11 +55,21 @@ impl Orbit {
 
     /// The orbit of the body at `index` about the bodies `around`, if there is gravity between them.
     pub fn about(bodies: &Bodies, index: usize, around: Vec<usize>) -> Option<Self> {
+        let state = |i: usize| (bodies.positions().get(i), bodies.velocities().get(i));
+        Some(Self::from_states(bodies, index, around, state))
+            .filter(|orbit| orbit.gm > 0.0 && !orbit.around.contains(&index))
+    }
+
+    /// The same at another moment, for which `state` gives the position and velocity at an index.
+    /// Without gravity, `gm` is zero and there are no elements.
+    pub fn from_states(
+        bodies: &Bodies,
+        index: usize,
+        around: Vec<usize>,
+        state: impl Fn(usize) -> (DVec3, DVec3),
+    ) -> Self {
         let centre = Centre::of(around.iter().map(|&other| {
-            let (position, velocity) = (
-                bodies.positions().get(other),
-                bodies.velocities().get(other),
-            );
+            let (position, velocity) = state(other);
             Centre {
                 gm: bodies.gm()[other],
                 position,
@@ -67,13 +77,13 @@ impl Orbit {
                 fixed: bodies.is_fixed(other),
             }
         }));
-        let gm = centre.gm_with(bodies.gm()[index]);
-        (gm > 0.0 && !around.contains(&index)).then(|| Self {
+        let (position, velocity) = state(index);
+        Self {
             around,
-            gm,
-            position: bodies.positions().get(index) - centre.position,
-            velocity: bodies.velocities().get(index) - centre.velocity,
-        })
+            gm: centre.gm_with(bodies.gm()[index]),
+            position: position - centre.position,
+            velocity: velocity - centre.velocity,
+        }
     }
 
     /// Its conic, and the body's place on it.

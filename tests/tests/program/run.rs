@@ -287,7 +287,9 @@ fn ctrl_c_saves_the_state_reached() {
 #[test]
 fn bad_usage_exits_2_and_a_bad_file_1_each_with_its_place_and_cause() {
     let sandbox = Sandbox::with("typo.json", &COMET.replace("mass", "masss"));
+    sandbox.write("view.json", r#"{ "view": { "pich": 3 }, "bodies": [] }"#);
     let cases = [
+        ("view.json --for 1", 1, "view.json: view.pich: unknown key"),
         ("inner", 2, "--for"),
         (
             "inner --for 3km",
