@@ -290,6 +290,27 @@ impl Bodies {
         (mean(self.positions()), mean(self.velocities()))
     }
 
+    /// The GM of an orbit about the body at `centre`, for a body whose own is `own`.
+    pub fn gm_about(&self, centre: usize, own: f64) -> f64 {
+        let centre = crate::orbit::Centre {
+            gm: self.gm[centre],
+            position: DVec3::ZERO,
+            velocity: DVec3::ZERO,
+            fixed: self.is_fixed(centre),
+        };
+        centre.gm_with(own)
+    }
+
+    /// Replaces the name and the looks of the body at `index`, and keeps its flattening.
+    pub(crate) fn describe(&mut self, index: usize, mut details: Details) {
+        details.oblateness = self.details(index).and_then(|old| old.oblateness);
+        if details == Details::default() {
+            self.details.remove(&self.ids[index]);
+        } else {
+            self.details.insert(self.ids[index], details);
+        }
+    }
+
     pub(crate) fn set_g(&mut self, g: f64) {
         self.g = g;
         self.gm = Column::zeros(self.len() + OUTSIDE_SLOTS);

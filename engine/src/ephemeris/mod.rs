@@ -54,6 +54,15 @@ pub fn to_ecliptic(equatorial: DVec3) -> DVec3 {
 
 /// The bodies of [`names`] at `date`: barycentric, in the ecliptic frame of J2000.
 pub fn solar_system(date: Date, backend: Backend) -> Result<Vec<Body>, Error> {
+    solar_system_unless(&crate::Interrupt::default(), date, backend)
+}
+
+/// The same, but `interrupt` ends the run from the table's nearest row.
+pub(crate) fn solar_system_unless(
+    interrupt: &crate::Interrupt,
+    date: Date,
+    backend: Backend,
+) -> Result<Vec<Body>, Error> {
     let row = (date.since(Date::J2000) / ROW_INTERVAL)
         .round()
         .clamp(*ROWS.start(), *ROWS.end());
@@ -84,6 +93,7 @@ pub fn solar_system(date: Date, backend: Backend) -> Result<Vec<Body>, Error> {
     };
     let mut world = World::new(bodies.collect(), physics, backend)?;
     let row_date = Date::J2000.after(row * ROW_INTERVAL).unwrap_or(Date::J2000);
+    world.set_interrupt(interrupt.clone());
     world.advance_to(date.since(row_date))?;
     Ok((0..BODIES.len())
         .map(|index| world.bodies().get(index))

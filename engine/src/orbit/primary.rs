@@ -36,11 +36,8 @@ impl Orbit {
         let (gm, positions) = (bodies.gm(), bodies.positions());
         let distance = |a: usize, b: usize| positions.get(a).distance(positions.get(b));
         let others = (0..bodies.sources()).filter(|&other| other != index);
-        let heavier = others
-            .clone()
-            .filter(|&other| gm[other] >= gm[index] || bodies.is_fixed(other));
-        let tides = heavier.map(|other| (other, gm[other] / distance(other, index).powi(3)));
-        let (primary, _) = tides.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let candidates = others.clone().map(|other| (other, distance(other, index)));
+        let primary = Self::primary(bodies, gm[index], candidates)?;
         let companions = others.filter(|&other| {
             other != primary
                 && gm[other] >= COMPANION_MASS * gm[primary]
@@ -51,6 +48,18 @@ impl Orbit {
             index,
             [primary].into_iter().chain(companions).collect(),
         )
+    }
+
+    /// Which of `candidates`, each an index and its distance, dominates a body whose GM is `own`.
+    pub fn primary(
+        bodies: &Bodies,
+        own: f64,
+        candidates: impl Iterator<Item = (usize, f64)>,
+    ) -> Option<usize> {
+        let gm = bodies.gm();
+        let heavier = candidates.filter(|&(other, _)| gm[other] >= own || bodies.is_fixed(other));
+        let tides = heavier.map(|(other, distance)| (other, gm[other] / distance.powi(3)));
+        Some(tides.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
     }
 
     /// The orbit of the body at `index` about the bodies `around`, if there is gravity between them.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::require;
 use crate::quantity::Duration;
 use crate::world::Resume;
-use crate::{Backend, Bodies, Date, Error, Physics, World, ephemeris};
+use crate::{Backend, Bodies, Date, Error, Interrupt, Physics, World, ephemeris};
 pub use body::Color;
 use body::{BodyEntry, Built};
 pub use json::section;
@@ -96,21 +96,32 @@ impl Scene {
         self.bodies.len()
     }
 
+    /// Whether a program wrote it from a running world, whatever has been edited in it since.
+    pub fn is_saved(&self) -> bool {
+        self.resume.is_some()
+    }
+
     /// Works out every body, and returns the world at its start.
     pub fn build(&self, backend: Backend) -> Result<World, Error> {
+        self.build_unless(&Interrupt::default(), backend)
+    }
+
+    /// The same, but `interrupt` ends the run that carries the bodies to [`Self::start`].
+    pub fn build_unless(&self, interrupt: &Interrupt, backend: Backend) -> Result<World, Error> {
         self.physics
             .check()
             .map_err(|error| error.within("physics"))?;
         let Some(start) = self.start else {
-            return self.build_at(self.date, self.time.0, backend);
+            return self.build_at(interrupt, self.date, self.time.0, backend);
         };
         let cause =
             "this scene has no date to start from; give it a \"date\", or use one of the real sky";
         let date = self.date.ok_or(Error::invalid(cause))?;
         if self.bodies.iter().all(BodyEntry::is_from_ephemeris) {
-            return self.build_at(Some(start), 0.0, backend);
+            return self.build_at(interrupt, Some(start), 0.0, backend);
         }
-        let mut carried = self.build_at(Some(date), self.time.0, backend)?;
+        let mut carried = self.build_at(interrupt, Some(date), self.time.0, backend)?;
+        carried.set_interrupt(interrupt.clone());
         carried.advance_to(start.since(date))?;
         let mut world = World::new(carried.bodies().clone(), self.physics.clone(), backend)?;
         world.set_clock(Some(start), 0.0.into());
@@ -165,10 +176,16 @@ impl Scene {
         }
     }
 
-    fn build_at(&self, epoch: Option<Date>, time: f64, backend: Backend) -> Result<World, Error> {
+    fn build_at(
+        &self,
+        interrupt: &Interrupt,
+        epoch: Option<Date>,
+        time: f64,
+        backend: Backend,
+    ) -> Result<World, Error> {
         let needs_sky = self.bodies.iter().any(BodyEntry::is_from_ephemeris);
         let sky = match epoch.and_then(|epoch| epoch.after(time)) {
-            Some(date) if needs_sky => ephemeris::solar_system(date, backend)?,
+            Some(date) if needs_sky => ephemeris::solar_system_unless(interrupt, date, backend)?,
             _ => Vec::new(),
         };
         let mut list = Built::default();

@@ -201,6 +201,12 @@ impl World {
         Ok(result)
     }
 
+    /// Gives the body at `index` the name and the looks of `details`, but not its flattening.
+    /// Unlike [`Self::edit`], this leaves the trajectory the same to the bit.
+    pub fn describe(&mut self, index: usize, details: crate::Details) {
+        self.system.bodies.describe(index, details);
+    }
+
     /// Changes the settings at the displayed time, and books the difference. If they cannot run,
     /// they are refused and nothing changes.
     pub fn set_physics(&mut self, physics: Physics) -> Result<(), Error> {
