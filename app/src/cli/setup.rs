@@ -104,7 +104,7 @@ impl Setup {
         if self.spawn.is_empty() {
             return Ok(());
         }
-        let (mut view, _) = View::read(scene.view.as_ref(), world.bodies(), world.physics())?;
+        let (mut view, _) = View::of(scene, world.bodies(), world.physics())?;
         for &Spawn { kind, place } in &self.spawn {
             view.camera.track(world.bodies(), |id| world.heir(id));
             let ahead = || Place::ahead(&view.camera, world.bodies(), world.physics(), kind);

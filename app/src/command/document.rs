@@ -12,15 +12,16 @@ use crate::simulation::Plot;
 pub enum Document {
     /// Starts a scene with no bodies.
     New,
-    /// Shows the sky at a date, paused: see [`Session::sky`](crate::session::Session::sky).
-    GoToDate(Date),
+    /// Opens a scene at a date, paused. The scene is [`Session::sky`](crate::session::Session::sky)
+    /// as it was when the date was given, since a save may come between.
+    GoToDate(PathBuf, Date),
     /// Opens the Sun and Earth under Euler's method, with a step and a view that show its error.
     EulerLesson,
     /// Carries out a command that would drop unsaved edits, asking first if there are any.
     Guard(Box<Command>),
     /// Saves to the scene's own file, or asks for one.
     Save,
-    /// Saves to a file, and carries out the command only once that is written.
+    /// Saves the newest edits to a file, and carries out the command only once that is written.
     SaveThen(PathBuf, Box<Command>),
     /// Writes a series that is being recorded as CSV.
     Export(Plot, PathBuf),
@@ -58,7 +59,7 @@ impl Document {
     pub(super) fn about(&self) -> (&'static str, &'static str) {
         match self {
             Self::New => ("New", "An empty scene, to fill from the Spawn panel."),
-            Self::GoToDate(_) => ("Go to a date", ""),
+            Self::GoToDate(..) => ("Go to a date", ""),
             Self::EulerLesson => (
                 "Watch Euler spiral out",
                 "Opens the Sun and Earth under Euler's method, with steps of a day. Each step follows the tangent, which lies outside the circle, so Earth gains energy. Then pick verlet, at the same step, and the orbit closes.",

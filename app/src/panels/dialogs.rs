@@ -1,5 +1,7 @@
 //! The questions that stand over the whole window: which file, and what to do with unsaved work.
 
+use std::path::PathBuf;
+
 use glam::Vec2;
 use imgui::{Condition, Key, StyleColor, StyleVar, WindowFlags};
 use universe_engine::units::Dimension;
@@ -7,6 +9,7 @@ use universe_engine::units::Dimension;
 use super::file_picker::{FilePicker, Purpose};
 use crate::command::{Command, Dialog, Document};
 use crate::overlay::{Form, theme};
+use crate::store::Recovery;
 
 /// In ems.
 const WIDTH: f32 = 36.0;
@@ -15,6 +18,9 @@ const WIDTH: f32 = 36.0;
 #[derive(Default)]
 pub(crate) struct Dialogs {
     picker: Option<FilePicker>,
+    /// The unsaved work that is listed, each with its caption. One that is discarded keeps its
+    /// row, or the second click of a double click would fall on the next.
+    listed: Vec<(PathBuf, String)>,
     /// Of its contents in the last frame, in pixels.
     height: f32,
 }
@@ -23,7 +29,7 @@ impl Dialogs {
     /// Draws the session's dialog, if it has one, on a veil that takes every click.
     pub fn draw(&mut self, form: &mut Form) {
         let Some(dialog) = form.session.dialog() else {
-            self.picker = None;
+            (self.picker, self.listed) = (None, Vec::new());
             return;
         };
         let (ui, em) = (form.ui, form.em());
@@ -86,7 +92,7 @@ impl Dialogs {
                 pick(Purpose::Export).map(|path| Document::Export(*plot, path).into())
             }
             Dialog::Unsaved(then) => unsaved(form, then),
-            Dialog::Recover => recover(form),
+            Dialog::Recover => recover(form, &mut self.listed),
         };
         if let Some(command) = answer {
             form.send(command);
@@ -117,28 +123,37 @@ fn unsaved(form: &mut Form, then: &Command) -> Option<Command> {
         .map(|place| answers[place].1.clone())
 }
 
-fn recover(form: &mut Form) -> Option<Command> {
-    let ui = form.ui;
-    form.strong(theme::TEXT, "There is unsaved work from an earlier run");
-    for (place, work) in form.session.recoveries().iter().enumerate() {
-        let _id = ui.push_id_usize(place);
-        let age = work.written.elapsed().unwrap_or_default().as_secs_f64();
-        let title = if work.title.is_empty() {
-            "Untitled"
-        } else {
-            &work.title
-        };
-        ui.separator();
-        form.text(
-            theme::TEXT,
-            format!(
-                "{title}, {} ago",
-                Dimension::Duration.show_digits(age.round(), 2)
-            ),
+fn caption(work: &Recovery) -> String {
+    let age = work.written.elapsed().unwrap_or_default().as_secs_f64();
+    let title = if work.title.is_empty() {
+        "Untitled"
+    } else {
+        &work.title
+    };
+    format!(
+        "{title}, {} ago",
+        Dimension::Duration.show_digits(age.round(), 2)
+    )
+}
+
+fn recover(form: &mut Form, listed: &mut Vec<(PathBuf, String)>) -> Option<Command> {
+    let (ui, offered) = (form.ui, form.session.recoveries());
+    if listed.is_empty() {
+        listed.extend(
+            offered
+                .iter()
+                .map(|work| (work.path().into(), caption(work))),
         );
+    }
+    form.strong(theme::TEXT, "There is unsaved work from an earlier run");
+    for (place, (path, caption)) in listed.iter().enumerate() {
+        let _id = ui.push_id_usize(place);
+        ui.separator();
+        let _gone = ui.begin_disabled(offered.iter().all(|work| work.path() != path));
+        form.text(theme::TEXT, caption);
         form.buttons([
-            Command::from(Document::Restore(work.path().into())).guarded(),
-            Document::Discard(work.path().into()).into(),
+            Command::from(Document::Restore(path.clone())).guarded(),
+            Document::Discard(path.clone()).into(),
         ]);
     }
     ui.separator();

@@ -99,7 +99,8 @@ fn date(form: &mut Form) {
     form.tooltip("The sky at this moment.");
     form.note("Type a birthday, and press Enter.");
     if let Some(date) = date {
-        form.send(Command::from(Document::GoToDate(date)).guarded());
+        let sky = form.session.sky().into();
+        form.send(Command::from(Document::GoToDate(sky, date)).guarded());
     }
 }
 

@@ -200,7 +200,8 @@ pub(super) fn files(trial: &mut Trial) -> Result<()> {
 
 pub(super) fn other_scenes(trial: &mut Trial) -> Result<()> {
     let (start, scene) = (trial.state(), (*trial.snapshot().scene).clone());
-    trial.send(Document::GoToDate(Date::J2000))?;
+    let sky = trial.session.sky().into();
+    trial.send(Document::GoToDate(sky, Date::J2000))?;
     ensure!(
         trial.snapshot().date.context("there is no date")? == Date::J2000,
         "the date is wrong"

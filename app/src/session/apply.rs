@@ -131,7 +131,7 @@ impl Session {
                 self.asked.1 = Some(scale.max(*Clock::SCALES.start()).min(*Clock::SCALES.end()))
             }
             simulation::Command::Edit { .. } => self.just_edited = true,
-            Load(_) => (self.asked, self.opening) = ((None, None), None),
+            Load(_) => self.asked = (None, None),
             _ => {}
         }
         let result = self.driver.apply(command);
@@ -142,7 +142,8 @@ impl Session {
     /// A direct simulation has already answered, so the next command sees the result.
     pub(super) fn catch_up(&mut self) {
         if matches!(self.driver, Driver::Direct(_)) {
-            self.refresh();
+            let snapshot = self.driver.frame();
+            self.refresh(snapshot);
         }
     }
 

@@ -13,7 +13,8 @@ use super::{Message, Session};
 use crate::command::{Command, Dialog, Document, WindowCommand};
 use crate::files::{self, Output};
 use crate::presets;
-use crate::simulation::{self, Capture, Loaded};
+use crate::simulation::{self, Capture, Loaded, Origin, Simulation};
+use crate::store::ViewWriter;
 use crate::view::{Playback, View};
 
 /// The presets that are the real sky and nothing else, and so mean something at any date.
@@ -21,27 +22,20 @@ const SKIES: [&str; 3] = ["solar-system", "inner", "earth-moon"];
 /// A new scene, seen at a scale and a pace that suit a star with planets.
 const EMPTY: &str = r#"{ "view": { "focus": "origin", "distance": "5 au", "time_scale": "30 d/s" }, "bodies": [] }"#;
 
-/// Where the scene that is still being built comes from.
-#[derive(Clone)]
-pub(super) enum Opening {
-    /// A preset's name, a file, or nothing.
-    Source(PathBuf),
-    /// An earlier window's autosave.
-    Recovery(PathBuf),
-}
-
 /// A file that waits for the simulation to hand over its state.
 pub(super) struct Saving {
     path: PathBuf,
     output: Output,
-    view: serde_json::Value,
+    view: ViewWriter,
+    /// Names the scene that was shown when it was asked for.
+    loads: u64,
     capture: Receiver<Capture>,
     /// What waits for the file.
     then: Option<Box<Command>>,
 }
 
 pub(super) fn read_view(source: &Path, scene: &Scene, world: &World) -> Result<(View, Playback)> {
-    let view = View::read(scene.view.as_ref(), world.bodies(), world.physics());
+    let view = View::of(scene, world.bodies(), world.physics());
     Ok(view.map_err(|error| error.at(source.display()))?)
 }
 
@@ -63,11 +57,16 @@ fn euler_lesson() -> Result<Scene> {
 impl Session {
     /// The present view, as the `view` object of a scene file.
     pub fn view_json(&self) -> serde_json::Value {
+        self.view_writer()(&self.snapshot.bodies)
+    }
+
+    pub(super) fn view_writer(&self) -> ViewWriter {
         let playback = Playback {
             time_scale: self.snapshot.time_scale,
             trails: self.snapshot.trail_settings,
         };
-        self.view.write(&self.snapshot.bodies, playback)
+        let view = self.view.clone();
+        Box::new(move |bodies| view.write(bodies, playback))
     }
 
     /// The question that waits for an answer.
@@ -97,13 +96,11 @@ impl Session {
         match command {
             Document::New => {
                 let scene = || Ok(Scene::parse(EMPTY.as_bytes())?);
-                self.load(Opening::Source(PathBuf::new()), scene, |loaded| loaded)?;
+                self.load(Origin::Source(PathBuf::new()), scene, false)?;
             }
-            Document::GoToDate(date) => self.open(self.sky().into(), Some(date), true)?,
+            Document::GoToDate(sky, date) => self.open(sky, Some(date), true)?,
             Document::EulerLesson => {
-                self.load(Opening::Source(PathBuf::new()), euler_lesson, |loaded| {
-                    loaded
-                })?;
+                self.load(Origin::Source(PathBuf::new()), euler_lesson, false)?;
             }
             Document::Guard(command) if self.snapshot.unsaved || self.just_edited => {
                 self.dialog = Some(Dialog::Unsaved(command));
@@ -125,8 +122,7 @@ impl Session {
             Document::Restore(path) => {
                 let work = self.recoveries().iter().find(|work| work.path() == path);
                 let scene = work.context("that work is no longer on offer")?.scene()?;
-                let finish = |loaded: Loaded| loaded.unsaved().paused(true);
-                self.load(Opening::Recovery(path), || Ok(scene), finish)?;
+                self.load(Origin::Recovery(path), || Ok(scene), true)?;
             }
             Document::Discard(path) => {
                 self.take_recovery(&path)?.discard()?;
@@ -156,32 +152,32 @@ impl Session {
     }
 
     pub(super) fn open(&mut self, source: PathBuf, date: Option<Date>, paused: bool) -> Result<()> {
-        let opening = Opening::Source(source.clone());
+        let origin = Origin::Source(source.clone());
         let read = move || {
             let mut scene = files::open_scene(&source)?;
             scene.start = date.or(scene.start);
             Ok(scene)
         };
-        self.load(opening, read, move |loaded| loaded.paused(paused))
+        self.load(origin, read, paused)
     }
 
     /// The present scene plays on until the new one is built, and stays if that fails.
     fn load(
         &mut self,
-        opening: Opening,
+        origin: Origin,
         read: impl FnOnce() -> Result<Scene> + Send + 'static,
-        finish: impl FnOnce(Loaded) -> Loaded + Send + 'static,
+        paused: bool,
     ) -> Result<()> {
         let backend = self.snapshot.backend;
-        let (Opening::Source(source) | Opening::Recovery(source)) = opening.clone();
-        (self.opening, self.dialog) = (Some(opening), None);
-        self.driver.load(move || {
+        let (Origin::Source(source) | Origin::Recovery(source)) = origin.clone();
+        self.dialog = None;
+        self.driver.load(move |interrupt| {
             let scene = read()?;
             let world = scene
-                .build(backend)
+                .build_unless(interrupt, backend)
                 .map_err(|error| error.at(source.display()))?;
             read_view(&source, &scene, &world)?;
-            Ok(finish(Loaded::new(scene, world)))
+            Ok(Loaded::new(scene, world).with_origin(origin).paused(paused))
         })?;
         self.catch_up();
         Ok(())
@@ -190,16 +186,15 @@ impl Session {
     /// Takes the view of the scene that the snapshot has begun to show.
     pub(super) fn adopt_scene(&mut self) -> Result<()> {
         let snapshot = self.snapshot.clone();
-        let read = |json| View::read(json, &snapshot.bodies, &snapshot.physics);
+        let read = |json| View::read_what_is_left(json, &snapshot.bodies, &snapshot.physics);
         // In the moments since it was checked, a body that the view names may have merged.
         let (view, playback) = read(snapshot.scene.view.as_ref()).or_else(|_| read(None))?;
         self.home = (view.look, playback);
         self.view = view;
         (self.source, self.asked) = Default::default();
-        match self.opening.take() {
-            Some(Opening::Source(source)) => self.source = source,
-            Some(Opening::Recovery(path)) => self.adopt_recovery(&path)?,
-            None => {}
+        match &snapshot.origin {
+            Origin::Source(source) => self.source.clone_from(source),
+            Origin::Recovery(path) => self.adopt_recovery(path)?,
         }
         self.note_recent();
         self.begin_playback()
@@ -212,12 +207,19 @@ impl Session {
         self.apply(simulation::Command::TimeScale(time_scale))
     }
 
+    /// With something to do `then`, this answers the question about edits, and so saves the newest
+    /// of them even if an earlier moment is shown.
     pub(super) fn save(&mut self, path: PathBuf, then: Option<Box<Command>>) -> Result<()> {
+        let take = match then {
+            Some(_) => Simulation::capture_edits,
+            None => Simulation::capture,
+        };
         let saving = Saving {
             output: Output::create(&path)?,
             path,
-            view: self.view_json(),
-            capture: self.driver.capture(),
+            view: self.view_writer(),
+            loads: self.snapshot.loads,
+            capture: self.driver.capture(take),
             then,
         };
         self.dialog = None;
@@ -230,27 +232,11 @@ impl Session {
         while let Some(first) = self.saving.first() {
             let capture = match first.capture.try_recv() {
                 Err(TryRecvError::Empty) => break,
-                capture => capture,
+                capture => capture.ok(),
             };
-            let Saving {
-                path,
-                output,
-                view,
-                then,
-                ..
-            } = self.saving.remove(0);
-            let Ok(Capture { mut scene, edition }) = capture else {
-                bail!(
-                    "{}: cannot write it: the simulation has stopped",
-                    path.display()
-                );
-            };
-            scene.view = Some(view);
-            output.fill(|output| scene.write(output))?;
-            self.tell_saved(&path);
-            self.source = path;
-            self.note_recent();
-            self.apply(simulation::Command::Saved(edition))?;
+            let mut saving = self.saving.remove(0);
+            let then = saving.then.take();
+            self.write(saving, capture)?;
             match then.map(|command| *command) {
                 // The snapshot has yet to hear of the save, so quitting would ask again.
                 Some(Command::Window(command)) => self.window_commands.push(command),
@@ -259,6 +245,40 @@ impl Session {
             }
         }
         Ok(())
+    }
+
+    /// Waits for the state of every file that was asked for, and writes it.
+    pub(super) fn flush_saving(&mut self) -> Result<()> {
+        let mut result = Ok(());
+        for saving in std::mem::take(&mut self.saving) {
+            let capture = saving.capture.recv().ok();
+            result = result.and(self.write(saving, capture));
+        }
+        result
+    }
+
+    fn write(&mut self, saving: Saving, capture: Option<Capture>) -> Result<()> {
+        let path = saving.path;
+        let Some(mut capture) = capture else {
+            bail!(
+                "{}: cannot write it: the simulation has stopped",
+                path.display()
+            );
+        };
+        if capture.loads != saving.loads {
+            bail!(
+                "{}: not written, since another scene had just opened",
+                path.display()
+            );
+        }
+        capture.scene.view = Some((saving.view)(&capture.bodies));
+        saving.output.fill(|output| capture.scene.write(output))?;
+        self.tell_saved(&path);
+        if capture.loads == self.snapshot.loads {
+            self.source = path;
+            self.note_recent();
+        }
+        self.apply(simulation::Command::Saved(capture.edition))
     }
 
     fn tell_saved(&mut self, path: &Path) {

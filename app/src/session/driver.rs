@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use universe_engine::Interrupt;
 
 use crate::simulation::{Capture, Command, Handle, Loaded, Simulation, Snapshot};
 
@@ -16,6 +17,7 @@ pub(super) enum Driver {
 
 impl Driver {
     pub fn apply(&mut self, command: Command) -> Result<()> {
+        self.check()?;
         match self {
             Self::Direct(simulation) => simulation.apply(command)?,
             Self::Threaded(handle) => handle.send(command),
@@ -23,24 +25,30 @@ impl Driver {
         Ok(())
     }
 
-    pub fn load(&mut self, build: impl FnOnce() -> Result<Loaded> + Send + 'static) -> Result<()> {
+    pub fn load(
+        &mut self,
+        build: impl FnOnce(&Interrupt) -> Result<Loaded> + Send + 'static,
+    ) -> Result<()> {
+        self.check()?;
         match self {
-            Self::Direct(simulation) => simulation.apply(Command::Load(build()?))?,
+            Self::Direct(simulation) => {
+                simulation.apply(Command::Load(build(&Interrupt::default())?))?
+            }
             Self::Threaded(handle) => handle.load(build),
         }
         Ok(())
     }
 
-    /// The state after every command so far, now or soon.
-    pub fn capture(&mut self) -> Receiver<Capture> {
+    /// What `take` captures after every command so far, now or soon.
+    pub fn capture(&mut self, take: fn(&mut Simulation) -> Capture) -> Receiver<Capture> {
         match self {
             Self::Direct(simulation) => {
                 let (reply, receiver) = mpsc::channel();
                 // The receiver is in hand, so this cannot fail.
-                reply.send(simulation.capture()).ok();
+                reply.send(take(simulation)).ok();
                 receiver
             }
-            Self::Threaded(handle) => handle.capture(),
+            Self::Threaded(handle) => handle.capture(take),
         }
     }
 
@@ -50,5 +58,22 @@ impl Driver {
             Self::Direct(simulation) => Arc::new(simulation.snapshot()),
             Self::Threaded(handle) => handle.frame(),
         }
+    }
+
+    /// The latest snapshot, when no frame will be drawn.
+    pub fn glance(&mut self) -> Arc<Snapshot> {
+        match self {
+            Self::Direct(_) => self.frame(),
+            Self::Threaded(handle) => handle.snapshot(),
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        if let Self::Threaded(handle) = self
+            && let Some(failure) = handle.failure()
+        {
+            bail!("{failure}");
+        }
+        Ok(())
     }
 }

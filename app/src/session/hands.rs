@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::Session;
 use crate::command::Command;
-use crate::simulation::Command::{Forecast, Pause, Reverse};
+use crate::simulation::Command::{Forecast, Pause};
 use crate::spawn::Kind;
 use crate::view::{Pointer, Throw};
 
@@ -43,11 +43,11 @@ impl Session {
             return Ok(());
         };
         self.keep_forecast()?;
-        let mut result = Ok(());
-        if released {
-            // Played backwards, history would take the throw back at once.
-            result = (self.apply(throw.edit())).and_then(|()| self.apply(Reverse(false)));
-        }
+        let result = if released {
+            self.apply(throw.edit())
+        } else {
+            Ok(())
+        };
         self.apply(Pause(!throw.was_playing)).and(result)
     }
 

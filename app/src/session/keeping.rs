@@ -12,6 +12,7 @@ use universe_render_vk::Settings;
 use super::driver::Driver;
 use super::{Interface, Message, Session};
 use crate::command::Dialog;
+use crate::simulation::Command;
 use crate::store::{Autosave, Recovery, Store, Stored};
 
 /// Settings are written once they have been left alone this long, and not all through a drag.
@@ -89,16 +90,21 @@ impl Session {
 
     /// Writes whatever is not yet kept, and waits for that.
     pub fn close(&mut self) -> Result<()> {
+        let saved = self.flush_saving();
+        // These cut a long step short, which the autosave would wait out. If they fail, it says why.
+        for command in [Command::Pause(true), Command::Cancel] {
+            self.driver.apply(command).ok();
+        }
         self.note_preferences(Instant::now());
         let Some(keeping) = self.keeping.take() else {
-            return Ok(());
+            return saved;
         };
-        let view = Some(self.view_json());
+        let view = Some(self.view_writer());
         let work = keeping.autosave.map(|autosave| autosave.close(view));
         let settings = keeping
             .due
             .map(|_| keeping.store.save(&keeping.preferences));
-        work.into_iter().chain(settings).collect()
+        [saved].into_iter().chain(work).chain(settings).collect()
     }
 
     /// The files last opened or saved, newest first.
@@ -128,7 +134,7 @@ impl Session {
             return;
         };
         if let Some(autosave) = &mut keeping.autosave {
-            let written = autosave.keep_up(&self.snapshot, || Some(self.view_json()));
+            let written = autosave.keep_up(&self.snapshot, || Some(self.view_writer()));
             keeping.failed |= written.is_err();
             self.report(written);
         }

@@ -26,7 +26,7 @@ use universe_render_vk::{Frame, Settings};
 use crate::command::{Command, Dialog, WindowCommand};
 use crate::simulation::{self, Handle, Simulation, Snapshot};
 use crate::view::{Lens, Look, Playback, View};
-use documents::{Opening, Saving};
+use documents::Saving;
 use driver::Driver;
 pub use interface::{Dock, Interface, Side};
 use keeping::Keeping;
@@ -58,7 +58,6 @@ pub struct Session {
     interface: Interface,
     messages: Messages,
     source: PathBuf,
-    opening: Option<Opening>,
     dialog: Option<Dialog>,
     keeping: Option<Keeping>,
     saving: Vec<Saving>,
@@ -86,7 +85,6 @@ impl Session {
             interface: Interface::default(),
             messages: Messages::default(),
             source: source.into(),
-            opening: None,
             dialog: None,
             keeping: None,
             saving: Vec::new(),
@@ -175,14 +173,15 @@ impl Session {
 
     /// Begins a frame, `seconds` after the last: takes the latest snapshot, and moves the camera.
     pub fn update(&mut self, seconds: f64, now: Instant) {
-        self.messages.expire(now);
-        self.refresh();
-        let saved = self.finish_saving();
-        self.report(saved);
-        let kept = self.keep_forecast();
-        self.report(kept);
-        self.keep_up(now);
+        let snapshot = self.driver.frame();
+        self.take_in(snapshot, now);
         self.view.camera.animate(seconds);
+    }
+
+    /// Saves and keeps what is due, while no frames are drawn.
+    pub fn update_unseen(&mut self, now: Instant) {
+        let snapshot = self.driver.glance();
+        self.take_in(snapshot, now);
     }
 
     /// Ends the camera's glide now.
@@ -225,10 +224,19 @@ impl Session {
         }
     }
 
+    fn take_in(&mut self, snapshot: Arc<Snapshot>, now: Instant) {
+        self.messages.expire(now);
+        self.refresh(snapshot);
+        let saved = self.finish_saving();
+        self.report(saved);
+        let kept = self.keep_forecast();
+        self.report(kept);
+        self.keep_up(now);
+    }
+
     /// Takes a new snapshot, and brings everything that refers to the old one up to date.
-    fn refresh(&mut self) {
-        let old = std::mem::replace(&mut self.snapshot, self.driver.frame());
-        let new = self.snapshot.clone();
+    fn refresh(&mut self, new: Arc<Snapshot>) {
+        let old = std::mem::replace(&mut self.snapshot, new.clone());
         self.just_edited &= Arc::ptr_eq(&old, &new);
         self.asked.0.take_if(|paused| *paused == new.paused);
         self.asked.1.take_if(|scale| *scale == new.time_scale);

@@ -1,6 +1,7 @@
 //! Everything that can be asked of a simulation.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use universe_engine::{BodyId, Scene, Time, World};
@@ -24,7 +25,7 @@ pub enum Command {
     TimeScale(f64),
     /// Moves by so many seconds, of either sign, as fast as the machine can.
     RunFor(f64),
-    /// Changes the bodies or the laws at the displayed time, and drops the future.
+    /// Changes the bodies or the laws at the displayed time, drops the future, and turns play forwards.
     Edit {
         /// The change.
         edit: Edit,
@@ -70,12 +71,21 @@ impl From<Edit> for Command {
     }
 }
 
+/// Where a scene comes from.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// A preset's name, a file, or nothing.
+    Source(PathBuf),
+    /// An earlier window's autosave: work that is in no file of the user's.
+    Recovery(PathBuf),
+}
+
 /// A scene and the world built from it.
 #[derive(Clone)]
 pub struct Loaded {
     pub(super) scene: Arc<Scene>,
     world: Arc<Mutex<World>>,
-    pub(super) unsaved: bool,
+    pub(super) origin: Origin,
     pub(super) paused: bool,
 }
 
@@ -85,17 +95,14 @@ impl Loaded {
         Self {
             scene: Arc::new(scene),
             world: Arc::new(Mutex::new(world)),
-            unsaved: false,
+            origin: Origin::Source(PathBuf::new()),
             paused: false,
         }
     }
 
-    /// The same, as work that is in no file of the user's: a recovered autosave.
-    pub fn unsaved(self) -> Self {
-        Self {
-            unsaved: true,
-            ..self
-        }
+    /// The same, marked with where it comes from.
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
     }
 
     /// The same, standing still at its first moment if `paused`.

@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 use universe_engine::orbit::Orbit;
-use universe_engine::{Bodies, Body, BodyId, Error, Physics, World};
+use universe_engine::{Bodies, Body, BodyId, Error, Interrupt, Physics, World};
 
 use crate::spawn::{Kind, Place, locate, unique_name};
 
@@ -63,12 +63,9 @@ impl Edit {
                 let state = place.state(world, body)?;
                 return add(world, body.clone(), state).map(Some);
             }
-            Self::Strike(body, place, target) => {
-                let mut body = body.clone();
-                (body.position, body.velocity) = place.state(world, &body)?;
-                let velocity = super::strike::velocity(world, &body, locate(world, *target)?);
-                let state = (body.position, velocity);
-                return add(world, body, state).map(Some);
+            Self::Strike(..) => {
+                let solved = self.clone().solved(world, &Interrupt::default())?;
+                return solved.apply(world);
             }
             Self::Update(id, patch) => {
                 let index = existing(world, *id)?;
@@ -87,6 +84,17 @@ impl Edit {
             Self::DeleteAll => world.edit(Bodies::clear)?,
         }
         Ok(None)
+    }
+
+    /// The same change to `world` with any search already made, and so quick to apply again.
+    pub(super) fn solved(self, world: &World, interrupt: &Interrupt) -> Result<Self, Error> {
+        let Self::Strike(mut body, place, target) = self else {
+            return Ok(self);
+        };
+        (body.position, body.velocity) = place.state(world, &body)?;
+        let velocity = super::strike::velocity(world, &body, locate(world, target)?, interrupt)?;
+        let position = body.position;
+        Ok(Self::Add(body, Place::At { position, velocity }))
     }
 
     /// What follows "Undo" in a menu, given the bodies before the edit.

@@ -34,8 +34,6 @@ pub enum Aim {
     Throw(Body, Place),
     /// A body that is about to be added with [`Edit::Strike`].
     Strike(Body, Place, BodyId),
-    /// A body that is about to be given another position and velocity.
-    Push(BodyId, Place),
 }
 
 impl Aim {
@@ -45,7 +43,6 @@ impl Aim {
             (Self::Throw(a, _) | Self::Strike(a, ..), Self::Throw(b, _) | Self::Strike(b, ..)) => {
                 a == b
             }
-            (Self::Push(a, _), Self::Push(b, _)) => a == b,
             _ => false,
         }
     }
@@ -95,7 +92,7 @@ pub(super) struct Task {
 impl Task {
     /// `None` if it was interrupted.
     pub fn run(mut self, interrupt: &Interrupt, budget: Duration) -> Option<Forecast> {
-        let (body, from) = (self.launch(), self.world.time().seconds());
+        let (body, from) = (self.launch(interrupt), self.world.time().seconds());
         let mut moment = Moment::new(self.world);
         let mut lookout = Lookout {
             body: body.clone().ok(),
@@ -145,7 +142,7 @@ impl Task {
     }
 
     /// Makes the edit that is being aimed, and returns the body to follow.
-    fn launch(&mut self) -> Result<BodyId, Error> {
+    fn launch(&mut self, interrupt: &Interrupt) -> Result<BodyId, Error> {
         let world = &mut self.world;
         let added =
             |id: Option<BodyId>| id.ok_or(Error::Invalid("there is nothing to throw".into()));
@@ -153,15 +150,8 @@ impl Task {
             Aim::Body(id) => *id,
             Aim::Throw(body, place) => added(Edit::Add(body.clone(), *place).apply(world)?)?,
             Aim::Strike(body, place, target) => {
-                added(Edit::Strike(body.clone(), *place, *target).apply(world)?)?
-            }
-            Aim::Push(id, place) => {
-                let patch = super::Patch {
-                    place: Some(*place),
-                    ..Default::default()
-                };
-                Edit::Update(*id, patch).apply(world)?;
-                *id
+                let strike = Edit::Strike(body.clone(), *place, *target);
+                added(strike.solved(world, interrupt)?.apply(world)?)?
             }
         };
         Ok(world.bodies().ids()[locate(world, id)?])

@@ -1,20 +1,21 @@
 //! The window's end of a simulation that runs on its own thread. No method here waits for physics.
 
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::JoinHandle;
 
 use anyhow::Context;
 use universe_engine::Interrupt;
 
-use super::player::{Message, Player};
-use super::{Capture, Command, Loaded, Simulation, Snapshot};
+use super::player::{Message, Player, survive};
+use super::{Capture, Command, Loaded, Numbered, Simulation, Snapshot};
 
 /// A [`Simulation`] that plays against the wall clock. Dropping this stops it.
 pub struct Handle {
     inbox: Sender<Message>,
     interrupt: Interrupt,
     latest: Arc<Mutex<Arc<Snapshot>>>,
+    failure: Arc<OnceLock<String>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -28,6 +29,8 @@ impl Handle {
         let interrupt = simulation.interrupt.clone();
         let latest = Arc::new(Mutex::new(Arc::new(simulation.glance())));
         let slot = latest.clone();
+        // The lock only lets it be shared.
+        let wake = Arc::new(Mutex::new(wake));
         let publish = move |snapshot| {
             let snapshot = Arc::new(snapshot);
             // The old one is freed outside the lock.
@@ -35,19 +38,45 @@ impl Handle {
                 &mut *slot.lock().unwrap_or_else(PoisonError::into_inner),
                 snapshot,
             );
-            wake();
+            wake.lock().unwrap_or_else(PoisonError::into_inner)();
         };
-        let player = Player::new(simulation, inbox.clone(), Box::new(publish));
+        let player = Player::new(simulation, inbox.clone(), Box::new(publish.clone()));
+        let failure = Arc::new(OnceLock::new());
+        let (failed, last) = (failure.clone(), latest.clone());
+        let run = move || {
+            let Err(cause) = survive(move || player.run(&messages)) else {
+                return;
+            };
+            let text = failed.get_or_init(|| {
+                format!(
+                    "the simulation has stopped: {cause}. Start the program again, \
+                     and it will offer the unsaved work that it had kept"
+                )
+            });
+            let mut last = Snapshot::clone(&last.lock().unwrap_or_else(PoisonError::into_inner));
+            (last.paused, last.progress) = (true, None);
+            last.problem = Some(Numbered {
+                serial: u64::MAX,
+                value: text.clone(),
+            });
+            publish(last);
+        };
         let thread = std::thread::Builder::new()
             .name("simulation".into())
-            .spawn(move || player.run(&messages))
+            .spawn(run)
             .context("cannot start the simulation's thread")?;
         Ok(Self {
             inbox,
             interrupt,
             latest,
+            failure,
             thread: Some(thread),
         })
+    }
+
+    /// Why the thread has ended, if it has. It then answers nothing.
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.get().map(String::as_str)
     }
 
     /// Queues a command. A refusal comes back as [`Snapshot::problem`].
@@ -59,8 +88,9 @@ impl Handle {
     }
 
     /// Runs `build` on another thread and loads its result, unless a later load or
-    /// [`Command::Cancel`] comes first. The present scene plays on meanwhile.
-    pub fn load(&self, build: impl FnOnce() -> anyhow::Result<Loaded> + Send + 'static) {
+    /// [`Command::Cancel`] comes first and raises its interrupt. Meanwhile the present scene
+    /// plays on, and cannot be edited.
+    pub fn load(&self, build: impl FnOnce(&Interrupt) -> anyhow::Result<Loaded> + Send + 'static) {
         self.post(Message::Build(Box::new(build)), true);
     }
 
@@ -82,10 +112,10 @@ impl Handle {
             .clone()
     }
 
-    /// Asks for the state after every command so far, for saving. `wake` is called once it is there.
-    pub fn capture(&self) -> Receiver<Capture> {
+    /// Asks for what `take` captures after every command so far. `wake` is called once it is there.
+    pub fn capture(&self, take: fn(&mut Simulation) -> Capture) -> Receiver<Capture> {
         let (reply, receiver) = mpsc::channel();
-        self.post(Message::Capture(reply), true);
+        self.post(Message::Capture(take, reply), true);
         receiver
     }
 
@@ -105,7 +135,7 @@ impl Handle {
 pub(crate) struct Capturer(Sender<Message>);
 
 impl Capturer {
-    /// Waits for the present state, or for word that it is saved. Fails once the thread has ended.
+    /// Waits for the newest edits, or for word that they are saved. Fails once the thread has ended.
     pub fn unsaved(&self) -> Result<Option<Capture>, mpsc::RecvError> {
         let (reply, receiver) = mpsc::channel();
         self.0.send(Message::CaptureUnsaved(reply)).ok();

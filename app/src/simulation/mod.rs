@@ -18,17 +18,18 @@ mod story;
 mod strike;
 mod trails;
 mod travel;
+mod unsaved;
 
 use std::sync::Arc;
 
 use serde::Deserialize;
 use universe_engine::quantity::TimeScale;
-use universe_engine::{Bodies, BodyId, Clock, Error, Interrupt, Scene, Time, World};
+use universe_engine::{Bodies, Clock, Error, Interrupt, Scene, Time, World};
 
 use books::Books;
 pub use books::DriftPoint;
 use checkpoints::Checkpoints;
-pub use command::{Command, Loaded};
+pub use command::{Command, Loaded, Origin};
 pub use edit::{Edit, Patch};
 pub use forecast::{Aim, Forecast, Hit};
 pub(crate) use handle::Capturer;
@@ -40,6 +41,7 @@ pub use story::Edition;
 use story::{Cursor, Story};
 pub use trails::{Eye, Reference, TrailPoint, TrailSettings};
 use travel::{Bookmark, Budget, Journey, Purpose};
+pub use unsaved::Capture;
 
 /// A world, its history, and what is recorded of it.
 ///
@@ -56,6 +58,7 @@ use travel::{Bookmark, Budget, Journey, Purpose};
 /// ```
 pub struct Simulation {
     scene: Arc<Scene>,
+    origin: Origin,
     cursor: Cursor,
     story: Story,
     checkpoints: Checkpoints,
@@ -79,16 +82,6 @@ pub struct Simulation {
     revision: u64,
     events: u64,
     problem: Option<Numbered<String>>,
-    added: Option<Numbered<BodyId>>,
-}
-
-/// The present state as a scene, to be written to a file.
-#[derive(Clone, Debug)]
-pub struct Capture {
-    /// It goes on to the bit. Its `view` is still that of the scene that was loaded.
-    pub scene: Scene,
-    /// For [`Command::Saved`], once it is written.
-    pub edition: Edition,
 }
 
 impl Simulation {
@@ -106,9 +99,10 @@ impl Simulation {
         let mut clock = Clock::new(scale.map_or(1.0, f64::from));
         clock.paused = loaded.paused;
         Self {
-            scene: loaded.scene,
             cursor: Cursor { moment, chapter: 0 },
-            saved: (!loaded.unsaved).then(|| story.latest_edition()),
+            saved: matches!(loaded.origin, Origin::Source(_)).then(|| story.latest_edition()),
+            scene: loaded.scene,
+            origin: loaded.origin,
             story,
             checkpoints: Checkpoints::default(),
             undo: Vec::new(),
@@ -128,7 +122,6 @@ impl Simulation {
             revision: 0,
             events: 0,
             problem: None,
-            added: None,
         }
     }
 
@@ -161,14 +154,6 @@ impl Simulation {
         self.cursor.moment.time()
     }
 
-    /// The present state, for saving.
-    pub fn capture(&mut self) -> Capture {
-        Capture {
-            scene: self.scene.with_state_of(&mut self.cursor.moment.world),
-            edition: self.story.latest_edition(),
-        }
-    }
-
     /// Carries out a command, except for any journey that it needs.
     fn begin(&mut self, command: Command) -> Result<(), Error> {
         self.dispatch(command).map_err(|error| self.report(error))
@@ -183,7 +168,7 @@ impl Simulation {
         match command {
             Command::Load(loaded) => self.load(loaded),
             Command::Reset => {
-                let story = self.story.unedited();
+                let story = self.reset_story();
                 if self.story.extent != story.extent
                     || self.story.latest_edition() != story.latest_edition()
                 {
@@ -248,7 +233,7 @@ impl Simulation {
                     self.backfill();
                 }
             }
-            Command::Saved(edition) => self.saved = Some(edition),
+            Command::Saved(edition) => self.mark_saved(edition),
         }
         Ok(())
     }
@@ -274,16 +259,17 @@ impl Simulation {
         }
         let continued = gesture.is_some() && gesture == self.gesture;
         let before = (!continued).then(|| self.bookmark(edit.label(self.world().bodies())));
-        let added = self.cursor.moment.edit(&edit)?;
+        // The commands that follow a throw must not cancel it, so nothing interrupts this.
+        let edit = edit.solved(self.world(), &Interrupt::default())?;
+        self.cursor.moment.edit(&edit)?;
         self.story.append(&mut self.cursor, edit);
         self.cursor.moment.configure(&self.recording);
         if let Some(before) = before {
             self.remember(before);
         }
-        if let Some(id) = added {
-            self.added = Some(self.number(id));
-        }
         (self.gesture, self.journey) = (gesture, None);
+        // Played backwards, history would take the edit back at once.
+        self.reversed = false;
         self.books.void();
         self.changed();
         Ok(())
@@ -317,10 +303,6 @@ impl Simulation {
             followed: self.recording.followed.clone(),
             horizon: LONGEST_PLAY * self.clock.scale(),
         })
-    }
-
-    fn is_unsaved(&self) -> bool {
-        self.saved != Some(self.story.latest_edition())
     }
 
     fn stop_playing(&mut self) {

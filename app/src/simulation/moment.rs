@@ -83,10 +83,10 @@ impl Moment {
         self.series = series.collect();
     }
 
-    pub fn edit(&mut self, edit: &Edit) -> Result<Option<BodyId>, Error> {
-        let added = edit.apply(&mut self.world)?;
+    pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+        edit.apply(&mut self.world)?;
         self.trails.enrol(&self.world);
-        Ok(added)
+        Ok(())
     }
 
     /// Moves towards `target`, until `limit` stops it or `interrupt` is raised.

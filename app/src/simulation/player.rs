@@ -4,10 +4,12 @@
 //! display rate. Work is done in slices, between which messages are read. Time that the machine
 //! cannot cover soon is dropped, not owed: slow motion, never a spiral.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, anyhow};
 use universe_engine::{Error, Interrupt, Time};
 
 use super::travel::{Budget, Journey, Purpose};
@@ -28,12 +30,14 @@ const FORECAST_BUDGET: Duration = Duration::from_millis(40);
 /// The least time between two forecasts of the same thing.
 const FORECAST_BEAT: Duration = Duration::from_millis(150);
 
+type Builder = dyn FnOnce(&Interrupt) -> anyhow::Result<Loaded> + Send;
+
 pub(super) enum Message {
     Command(Box<Command>),
     Frame(Instant),
-    Capture(Sender<Capture>),
+    Capture(fn(&mut Simulation) -> Capture, Sender<Capture>),
     CaptureUnsaved(Sender<Option<Capture>>),
-    Build(Box<dyn FnOnce() -> anyhow::Result<Loaded> + Send>),
+    Build(Box<Builder>),
     /// These two carry the ticket of the request that they answer.
     Built(u64, anyhow::Result<Loaded>),
     Forecast(u64, Option<Box<Forecast>>),
@@ -54,7 +58,7 @@ pub(super) struct Player {
     publish: Box<dyn Fn(Snapshot) + Send>,
     pace: Option<Pace>,
     tickets: u64,
-    loading: Option<u64>,
+    loading: Option<(u64, Interrupt)>,
     forecasting: Option<(u64, Interrupt)>,
     /// When the last forecast was begun, unless the aim has changed since.
     forecast_at: Option<Instant>,
@@ -91,7 +95,10 @@ impl Player {
             let mut frame = None;
             for message in first.into_iter().chain(messages.try_iter()) {
                 match message {
-                    Message::Stop => return self.cancel_forecast(),
+                    Message::Stop => {
+                        self.cancel_load();
+                        return self.cancel_forecast();
+                    }
                     Message::Frame(at) => frame = Some(at),
                     other => self.answer(other),
                 }
@@ -126,18 +133,32 @@ impl Player {
         self.news = true;
         match message {
             Message::Command(command) => self.obey(*command),
-            Message::Capture(reply) => {
+            Message::Capture(take, reply) => {
                 self.simulation.finish_if_near();
-                reply.send(self.simulation.capture()).ok();
+                reply.send(take(&mut self.simulation)).ok();
             }
             Message::CaptureUnsaved(reply) => {
                 let unsaved = self.simulation.is_unsaved();
-                reply.send(unsaved.then(|| self.simulation.capture())).ok();
+                reply
+                    .send(unsaved.then(|| self.simulation.capture_edits()))
+                    .ok();
             }
             Message::Build(build) => {
-                self.loading = self.delegate("load", move |ticket| Message::Built(ticket, build()));
+                self.cancel_load();
+                let interrupt = Interrupt::default();
+                let flag = interrupt.clone();
+                let ticket = self.delegate("load", move |ticket| {
+                    let built = survive(|| build(&flag)).context("the scene could not be built");
+                    Message::Built(ticket, built.and_then(|built| built))
+                });
+                self.loading = ticket.map(|ticket| (ticket, interrupt));
             }
-            Message::Built(ticket, result) if self.loading == Some(ticket) => {
+            Message::Built(ticket, result)
+                if self
+                    .loading
+                    .as_ref()
+                    .is_some_and(|(latest, _)| *latest == ticket) =>
+            {
                 self.loading = None;
                 match result {
                     Ok(loaded) => self.obey(Command::Load(loaded)),
@@ -162,10 +183,15 @@ impl Player {
     fn obey(&mut self, command: Command) {
         match &command {
             Command::Load(_) => {
-                self.loading = None;
+                self.cancel_load();
                 self.cancel_forecast();
             }
-            Command::Cancel => self.loading = None,
+            Command::Cancel => self.cancel_load(),
+            // It would be lost with this scene, and the question about edits has been asked already.
+            Command::Edit { .. } if self.loading.is_some() => {
+                let cause = "another scene is loading; cancel that to edit this one";
+                return drop(self.simulation.report(Error::Invalid(cause.into())));
+            }
             Command::Forecast(aim) if *aim != self.simulation.aim => {
                 // While the aim keeps moving, cancelling each forecast would never show one.
                 let follows = aim.as_ref().zip(self.simulation.aim.as_ref());
@@ -267,10 +293,17 @@ impl Player {
             let interrupt = Interrupt::default();
             let flag = interrupt.clone();
             let ticket = self.delegate("forecast", move |ticket| {
-                Message::Forecast(ticket, task.run(&flag, FORECAST_BUDGET).map(Box::new))
+                let forecast = survive(|| task.run(&flag, FORECAST_BUDGET));
+                Message::Forecast(ticket, forecast.ok().flatten().map(Box::new))
             });
             self.forecasting = ticket.map(|ticket| (ticket, interrupt));
             self.forecast_at = Some(Instant::now());
+        }
+    }
+
+    fn cancel_load(&mut self) {
+        if let Some((_, interrupt)) = self.loading.take() {
+            interrupt.raise();
         }
     }
 
@@ -296,4 +329,13 @@ impl Player {
         };
         started.map(|_| ticket).map_err(failed).ok()
     }
+}
+
+/// Turns a panic in `job` into an error. Nothing that `job` was changing may be used after one.
+pub(super) fn survive<T>(job: impl FnOnce() -> T) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(job)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied());
+        anyhow!("a bug in this program ({})", text.unwrap_or("no message"))
+    })
 }

@@ -110,8 +110,6 @@ pub struct Series {
     pub points: Arc<Vec<Reading>>,
     /// For a distance: the least of its minima so far.
     pub closest: Option<Reading>,
-    /// For a distance: the last of its minima.
-    pub latest_minimum: Option<Reading>,
     body: BodyId,
     around: Vec<BodyId>,
     origin: Time,
@@ -143,7 +141,6 @@ impl Series {
             unit,
             points: Arc::default(),
             closest: None,
-            latest_minimum: None,
             body,
             around: around.iter().map(|&other| bodies.ids()[other]).collect(),
             origin: world.time(),
@@ -194,7 +191,7 @@ impl Series {
         let duration = span.duration();
         if duration * self.spacing < 0.0 {
             (self.origin, self.spacing, self.due) = (span.start(), -self.spacing, 0);
-            (self.points, self.closest, self.latest_minimum) = (Arc::default(), None, None);
+            (self.points, self.closest) = (Arc::default(), None);
             self.approach = self.plot.approach();
         }
         if let Some(found) = self
@@ -206,7 +203,6 @@ impl Series {
                 time: (span.start() + found.seconds).seconds(),
                 value: found.distance,
             };
-            self.latest_minimum = Some(minimum);
             if self
                 .closest
                 .is_none_or(|closest| minimum.value < closest.value)

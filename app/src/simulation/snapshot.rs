@@ -8,7 +8,8 @@ use universe_engine::{Backend, Balance, Bodies, BodyId, Date, Merge, Physics, Pl
 use super::trails::Trails;
 use super::travel::Budget;
 use super::{
-    DriftPoint, Edition, Eye, Forecast, Reference, Series, Simulation, TrailPoint, TrailSettings,
+    DriftPoint, Edition, Eye, Forecast, Origin, Reference, Series, Simulation, TrailPoint,
+    TrailSettings,
 };
 
 const MOST_MERGES: usize = 200;
@@ -18,6 +19,8 @@ const MOST_MERGES: usize = 200;
 pub struct Snapshot {
     /// The scene as it was loaded.
     pub scene: Arc<Scene>,
+    /// Where that came from.
+    pub origin: Origin,
     /// Rises with each load, after which old ids mean nothing.
     pub loads: u64,
     /// Rises whenever the bodies may have changed.
@@ -62,8 +65,6 @@ pub struct Snapshot {
     pub notices: Vec<String>,
     /// The last refusal, breakdown or failed load.
     pub problem: Option<Numbered<String>>,
-    /// The last body that an edit added.
-    pub added: Option<Numbered<BodyId>>,
     /// The length and the sampling of the trails.
     pub trail_settings: TrailSettings,
     /// What can be scrubbed through.
@@ -192,6 +193,7 @@ impl Simulation {
         });
         Snapshot {
             scene: self.scene.clone(),
+            origin: self.origin.clone(),
             loads: self.loads,
             revision: self.revision,
             bodies: bodies.clone(),
@@ -214,7 +216,6 @@ impl Simulation {
             merge_count: merges.len(),
             notices: world.notices(),
             problem: self.problem.clone(),
-            added: self.added.clone(),
             trail_settings: self.recording.trails,
             timeline: Timeline {
                 start: self.story.extent[0],

@@ -8,7 +8,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use universe_engine::{Error, Time};
+use universe_engine::{Error, Time, World};
 
 use super::Edit;
 use super::moment::Moment;
@@ -56,6 +56,25 @@ pub(super) struct Cursor {
     pub chapter: usize,
 }
 
+/// The last state shown that held the newest edits, once the display has left them.
+#[derive(Clone)]
+pub(super) struct Shelved {
+    pub edition: Edition,
+    world: Arc<Mutex<World>>,
+}
+
+impl Shelved {
+    pub fn new(edition: Edition, world: World) -> Self {
+        let world = Arc::new(Mutex::new(world));
+        Self { edition, world }
+    }
+
+    pub fn world(&self) -> World {
+        let world = self.world.lock();
+        world.unwrap_or_else(PoisonError::into_inner).fork()
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Story {
     chapters: Vec<Arc<Chapter>>,
@@ -64,6 +83,8 @@ pub(super) struct Story {
     first: usize,
     /// The earliest and the latest time that has been reached.
     pub extent: [Time; 2],
+    /// Its own last chapter, or the unsaved edits of the story that it is a reset of.
+    pub shelved: Option<Shelved>,
 }
 
 impl Story {
@@ -73,6 +94,7 @@ impl Story {
             chapters: vec![Chapter::new(origin.time(), opening)],
             first: 0,
             extent: [origin.time(); 2],
+            shelved: None,
         }
     }
 
@@ -82,6 +104,7 @@ impl Story {
         Self {
             extent: [origin.time; 2],
             chapters: vec![origin],
+            shelved: None,
             first: 0,
         }
     }
@@ -176,7 +199,7 @@ impl Story {
         };
         self.chapters.truncate(cursor.chapter + 1);
         cursor.chapter += 1;
-        self.extent[1] = time;
+        (self.extent[1], self.shelved) = (time, None);
         let before_start = time <= self.start();
         self.chapters.push(Chapter::new(time, opening));
         if before_start {

@@ -7,7 +7,7 @@
 use std::ops::ControlFlow;
 
 use glam::{DMat3, DVec3};
-use universe_engine::{Body, BodyId, Impact, Interrupt, Span, Time, Watcher, World};
+use universe_engine::{Body, BodyId, Error, Impact, Interrupt, Span, Time, Watcher, World};
 
 /// Times of flight to try, over that of a straight line at the speed of the throw.
 const FLIGHTS: [f64; 6] = [1.0, 0.7, 0.5, 0.3, 0.15, 0.05];
@@ -18,12 +18,19 @@ const MOST_STEPS: usize = 100_000;
 
 /// A velocity at which `body`, added to `world`, hits the body at index `target` in about the time
 /// that its own velocity suggests. If none is found, it is its own.
-pub(super) fn velocity(world: &World, body: &Body, target: usize) -> DVec3 {
+pub(super) fn velocity(
+    world: &World,
+    body: &Body,
+    target: usize,
+    interrupt: &Interrupt,
+) -> Result<DVec3, Error> {
     let bodies = world.bodies();
     let pairs = (bodies.len() * bodies.sources()).max(1);
     let mut range = Range {
         world,
         body,
+        interrupt,
+        interrupted: false,
         target: bodies.ids()[target],
         steps: (MOST_PAIRS / pairs).min(MOST_STEPS),
         thrown: None,
@@ -41,13 +48,20 @@ pub(super) fn velocity(world: &World, body: &Body, target: usize) -> DVec3 {
         range.steps += reserve;
         found
     };
-    flights.find_map(solve).unwrap_or(body.velocity)
+    let found = flights.find_map(solve);
+    // A search that was cut short would make the answer depend on the wall clock.
+    if range.interrupted {
+        return Err(Error::Interrupted);
+    }
+    Ok(found.unwrap_or(body.velocity))
 }
 
 /// Where trials are run, and what the present one has seen.
 struct Range<'a> {
     world: &'a World,
     body: &'a Body,
+    interrupt: &'a Interrupt,
+    interrupted: bool,
     target: BodyId,
     /// Those that are left.
     steps: usize,
@@ -96,15 +110,16 @@ impl Range<'_> {
             return None;
         }
         let mut world = self.world.fork();
-        // A trial that was cut short would make the answer depend on the wall clock.
-        world.set_interrupt(Interrupt::default());
+        world.set_interrupt(self.interrupt.clone());
         let body = Body {
             velocity,
             ..self.body.clone()
         };
         let thrown = world.edit(|bodies| bodies.add(body)).ok()?;
         self.thrown = Some(thrown);
-        world.advance(world.time() + flight, self).ok()?;
+        let flown = world.advance(world.time() + flight, self);
+        self.interrupted |= flown == Err(Error::Interrupted);
+        flown.ok()?;
         let position = |id| Some(world.bodies().positions().get(world.bodies().index_of(id)?));
         Some(position(thrown)? - position(self.target)?)
     }

@@ -272,6 +272,8 @@ impl Simulation {
         }
         if let Some(story) = journey.story {
             (self.story, self.gesture) = (story, None);
+        } else if let Some(replay) = &journey.replay {
+            self.leave_for(replay.chapter);
         }
         if let Some(replay) = journey.replay {
             self.cursor = replay;

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
+use universe_engine::Bodies;
 
 use super::recovery::Slot;
 use super::{Recovery, Store};
@@ -23,9 +24,12 @@ const REST_PER_WRITE: u32 = 20;
 /// How often it is rewritten while only time passes.
 const WHILE_PLAYING: Duration = Duration::from_secs(30);
 
+/// Gives a scene's `view` once its bodies are known, so that it names them as its file does.
+pub type ViewWriter = Box<dyn FnOnce(&Bodies) -> Value + Send>;
+
 enum Note {
     /// Bring the file up to date, with this `view`.
-    Update(Option<Value>),
+    Update(Option<ViewWriter>),
     Adopt(Recovery),
 }
 
@@ -65,7 +69,7 @@ impl Autosave {
     pub fn keep_up(
         &mut self,
         snapshot: &Snapshot,
-        view: impl FnOnce() -> Option<Value>,
+        view: impl FnOnce() -> Option<ViewWriter>,
     ) -> Result<()> {
         let due = self.noted.is_none_or(|(edition, unsaved, revision, at)| {
             let played = unsaved && revision != snapshot.revision && at.elapsed() >= WHILE_PLAYING;
@@ -83,14 +87,14 @@ impl Autosave {
         self.problems.try_recv().map_or(Ok(()), Err)
     }
 
-    /// Takes over work that has been restored with [`Loaded::unsaved`](crate::simulation::Loaded::unsaved).
+    /// Takes over work that has been restored as an [`Origin::Recovery`](crate::simulation::Origin).
     /// Call it once that is loaded. Its file goes once this window has written its own.
     pub fn adopt(&self, recovery: Recovery) {
         self.notes.send(Note::Adopt(recovery)).ok();
     }
 
     /// Writes the last state if it is unsaved, and waits for that.
-    pub fn close(self, view: Option<Value>) -> Result<()> {
+    pub fn close(self, view: Option<ViewWriter>) -> Result<()> {
         self.notes.send(Note::Update(view)).ok();
         drop(self.notes);
         self.thread.join().ok().context("the autosave had failed")?;
@@ -138,7 +142,7 @@ impl Writer {
     }
 
     /// Returns whether there was anything to write.
-    fn update(&mut self, view: Option<Value>) -> Result<bool> {
+    fn update(&mut self, view: Option<ViewWriter>) -> Result<bool> {
         let Some(capture) = self
             .capturer
             .unsaved()
@@ -149,7 +153,7 @@ impl Writer {
             return self.slot.clear().map(|()| false);
         };
         let mut scene = capture.scene;
-        scene.view = view.or(scene.view);
+        scene.view = view.map(|view| view(&capture.bodies)).or(scene.view);
         Output::create(&self.slot.path)?.fill(|out| scene.write(out))?;
         self.adopted.drain(..).try_for_each(Recovery::discard)?;
         Ok(true)

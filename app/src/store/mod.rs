@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::files::Output;
-pub use autosave::Autosave;
+pub use autosave::{Autosave, ViewWriter};
 pub use recovery::Recovery;
 
 const MOST_RECENT: usize = 10;

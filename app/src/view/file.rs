@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use universe_engine::quantity::{Angle, Duration, Length, TimeScale, Triple};
 use universe_engine::units::show_number;
-use universe_engine::{Bodies, Error, Physics, scene};
+use universe_engine::{Bodies, Error, Physics, Scene, scene};
 
 use super::{
     Camera, Focus, GridView, Guides, Look, Playback, Pose, Sizes, TrailView, View, framing,
@@ -86,6 +86,32 @@ impl View {
     ) -> Result<(Self, Playback), Error> {
         keys(json)?
             .resolve(bodies, physics)
+            .map_err(|error| error.within("view"))
+    }
+
+    /// The view of `scene`, whose world has these bodies. A name that no body has is a slip in a
+    /// written scene. In a saved one its body has gone since, and the key is left to its default.
+    pub fn of(
+        scene: &Scene,
+        bodies: &Bodies,
+        physics: &Physics,
+    ) -> Result<(Self, Playback), Error> {
+        if scene.is_saved() {
+            Self::read_what_is_left(scene.view.as_ref(), bodies, physics)
+        } else {
+            Self::read(scene.view.as_ref(), bodies, physics)
+        }
+    }
+
+    /// As [`Self::read`], without the keys that name no body.
+    pub fn read_what_is_left(
+        json: Option<&Value>,
+        bodies: &Bodies,
+        physics: &Physics,
+    ) -> Result<(Self, Playback), Error> {
+        let mut keys = keys(json)?;
+        keys.forget_missing(bodies);
+        keys.resolve(bodies, physics)
             .map_err(|error| error.within("view"))
     }
 
@@ -168,6 +194,27 @@ impl Look {
 }
 
 impl ViewKeys {
+    fn forget_missing(&mut self, bodies: &Bodies) {
+        let forget = |name: &mut Option<String>| name.take_if(|name| bodies.find(name).is_err());
+        if self
+            .focus
+            .take_if(|name| Focus::named(name, bodies).is_err())
+            .is_some()
+        {
+            self.offset = None;
+        }
+        forget(&mut self.selection);
+        if let Some(sizes) = &mut self.sizes {
+            forget(&mut sizes.body);
+        }
+        if let Some(trails) = &mut self.trails {
+            forget(&mut trails.rotating_with);
+            if forget(&mut trails.reference).is_some() {
+                trails.rotating_with = None;
+            }
+        }
+    }
+
     fn resolve(self, bodies: &Bodies, physics: &Physics) -> Result<(View, Playback), Error> {
         let pose = self.pose(bodies, physics)?;
         let (trails, grid) = (

@@ -100,7 +100,7 @@ impl ApplicationHandler for App<'_> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         if let Some(shown) = &mut self.shown {
-            events.set_control_flow(shown.schedule(&self.session));
+            events.set_control_flow(shown.schedule(events, &mut self.session));
         }
     }
 

@@ -25,6 +25,8 @@ const POINTS_A_NOTCH: f64 = 50.0;
 const NOTCHES_A_PINCH: f64 = 6.0;
 /// How soon to try again when the window could show nothing, and gave no sign of why.
 const RETRY: Duration = Duration::from_millis(200);
+/// A window that has drawn nothing for this long may be hidden: under Wayland nothing says so.
+const UNSEEN: Duration = Duration::from_millis(200);
 /// ImGui's frames for one press: a move and its click, or a character and its key, take two.
 const FRAMES_A_PRESS: usize = 2;
 /// The seconds that such a frame stands for. ImGui needs more than none.
@@ -40,6 +42,7 @@ pub(super) struct Shown {
     title: String,
     occluded: bool,
     retry: Option<Instant>,
+    drawn: Instant,
 }
 
 impl Shown {
@@ -77,6 +80,7 @@ impl Shown {
             title: String::new(),
             occluded: false,
             retry: None,
+            drawn: Instant::now(),
         })
     }
 
@@ -120,9 +124,16 @@ impl Shown {
     }
 
     /// Asks for a frame if one is due, and returns how long to sleep.
-    pub fn schedule(&mut self, session: &Session) -> ControlFlow {
+    pub fn schedule(&mut self, events: &ActiveEventLoop, session: &mut Session) -> ControlFlow {
         let now = Instant::now();
         let hidden = self.occluded || self.size().contains(&0);
+        if hidden || now - self.drawn > UNSEEN {
+            session.update_unseen(now);
+            self.obey_all(events, session);
+            if session.take_changed() {
+                self.pacing.wake();
+            }
+        }
         let due = self.pacing.next_frame(session.is_moving() && !hidden, now);
         match due
             .or(session.next_expiry())
@@ -154,6 +165,7 @@ impl Shown {
         screen.overlay.frame_rate = self.pacing.rate();
         let shown = screen.present(session, |ui| self.platform.prepare_render(ui, &self.window))?;
         self.retry = (!shown).then(|| now + RETRY);
+        self.drawn = Instant::now();
         // A held key sends no events of its own where the system does not repeat it.
         if session.take_changed() {
             self.pacing.wake();

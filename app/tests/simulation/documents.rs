@@ -12,14 +12,14 @@ use universe_sim::session::Session;
 use universe_sim::simulation::{self, Plot};
 use universe_sim::store::Store;
 
-fn open(preset: &str) -> Session {
+pub fn open(preset: &str) -> Session {
     let scene = open_scene(preset.as_ref()).unwrap();
     let world = scene.build(Backend::default()).unwrap();
     Session::new(preset.as_ref(), scene, world).unwrap()
 }
 
 /// As a window has it, but paused.
-fn window(folder: Option<&Path>) -> Session {
+pub fn window(folder: Option<&Path>) -> Session {
     let mut session = open("two-body");
     session.send(Command::TogglePause);
     let mut session = session.threaded(|| {}).unwrap();
@@ -29,7 +29,7 @@ fn window(folder: Option<&Path>) -> Session {
     session
 }
 
-fn wait(session: &mut Session, is_met: impl Fn(&Session) -> bool) {
+pub fn wait(session: &mut Session, is_met: impl Fn(&Session) -> bool) {
     let start = Instant::now();
     while !is_met(session) {
         assert!(start.elapsed() < Duration::from_secs(30));
@@ -38,7 +38,7 @@ fn wait(session: &mut Session, is_met: impl Fn(&Session) -> bool) {
     }
 }
 
-fn count(session: &Session) -> usize {
+pub fn count(session: &Session) -> usize {
     session.snapshot().bodies.len()
 }
 
@@ -99,7 +99,8 @@ fn a_birthday_shows_the_planets_paused_even_from_a_scene_with_no_date() {
         ("earth-moon", "earth-moon"),
     ] {
         let mut session = open(from);
-        session.apply(Document::GoToDate(birthday)).unwrap();
+        let sky = session.sky().into();
+        session.apply(Document::GoToDate(sky, birthday)).unwrap();
         let snapshot = session.snapshot();
         assert_eq!(
             (session.source(), snapshot.date),

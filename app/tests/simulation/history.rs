@@ -194,3 +194,13 @@ fn a_capture_goes_on_to_the_bit_and_reset_can_be_undone() {
     simulation.advance(40.0 * DAY).unwrap();
     assert_eq!(bits(simulation.world()), bits(&resumed));
 }
+
+#[test]
+fn an_edit_made_in_reverse_stays() {
+    let mut simulation = start(FALLING);
+    simulation.advance(0.5).unwrap();
+    simulation.apply(Command::Reverse(true)).unwrap();
+    simulation.apply(weigh(&simulation, "Moon", 0.5)).unwrap();
+    simulation.play(0.1).unwrap();
+    assert_eq!(body(&simulation, "Moon").mass, 0.5);
+}

@@ -9,6 +9,7 @@ mod spawning;
 mod store;
 mod thread;
 mod trails;
+mod unsaved;
 
 use universe_engine::orbit::Orbit;
 use universe_engine::{Backend, Body, BodyId, Scene, World};

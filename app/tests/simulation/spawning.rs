@@ -37,10 +37,6 @@ fn a_second_and_a_third_moon_stay_in_their_orbits() {
         distance: None,
     };
     simulation.apply(Edit::spawn(Kind::Moon, place)).unwrap();
-    assert_eq!(
-        simulation.snapshot().added.unwrap().value,
-        id(&simulation, "Moon 2")
-    );
     simulation.apply(Edit::spawn(Kind::Moon, place)).unwrap();
     let moons = ["Moon", "Moon 2", "Moon 3"];
     let first = moons.map(|moon| orbit(&simulation, moon, "Earth").position.length());

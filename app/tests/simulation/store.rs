@@ -4,7 +4,7 @@ use std::fs;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use universe_sim::simulation::{Command, Edit, Loaded};
+use universe_sim::simulation::{Command, Edit, Loaded, Origin};
 use universe_sim::store::{Autosave, Store, Stored};
 
 use crate::FALLING;
@@ -76,7 +76,9 @@ fn unsaved_work_is_offered_once_its_window_is_gone_and_until_it_is_saved() {
     });
     assert!(written, "a crash now would lose the edit");
     assert!(store.recoveries().is_empty(), "its window is still open");
-    autosave.close(Some(json!({ "time_scale": 7 }))).unwrap();
+    autosave
+        .close(Some(Box::new(|_| json!({ "time_scale": 7 }))))
+        .unwrap();
 
     let recovery = store.recoveries().pop().unwrap();
     assert!(
@@ -87,9 +89,9 @@ fn unsaved_work_is_offered_once_its_window_is_gone_and_until_it_is_saved() {
     let world = scene.build(Default::default()).unwrap();
     let second = Window::paused("bounce");
     let autosave = Autosave::start(&store, &second.handle).unwrap();
-    second
-        .handle
-        .send(Command::Load(Loaded::new(scene, world).unsaved()));
+    second.handle.send(Command::Load(
+        Loaded::new(scene, world).with_origin(Origin::Recovery(recovery.path().into())),
+    ));
     let restored = second.until(|snapshot| snapshot.unsaved);
     assert_eq!((restored.bodies.len(), restored.time_scale), (2, 7.0));
     autosave.adopt(recovery);

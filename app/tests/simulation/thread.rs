@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use universe_sim::simulation::{Aim, Command, Edit, Handle, Snapshot};
+use universe_sim::simulation::{Aim, Command, Edit, Handle, Simulation, Snapshot};
 
 use crate::{FALLING, loaded, start};
 
@@ -93,7 +93,12 @@ fn commands_sent_together_take_effect_in_order() {
     commands
         .into_iter()
         .for_each(|command| window.handle.send(command));
-    let scene = window.handle.capture().recv().unwrap().scene;
+    let scene = window
+        .handle
+        .capture(Simulation::capture)
+        .recv()
+        .unwrap()
+        .scene;
     let world = scene.build(Default::default()).unwrap();
     assert_eq!((world.bodies().len(), world.time().seconds()), (3, 0.25));
 }
@@ -101,7 +106,7 @@ fn commands_sent_together_take_effect_in_order() {
 #[test]
 fn the_latest_load_and_the_latest_forecast_win() {
     let window = Window::paused(FALLING);
-    window.handle.load(|| anyhow::bail!("no such scene"));
+    window.handle.load(|_| anyhow::bail!("no such scene"));
     assert_eq!(
         window
             .until(|snapshot| snapshot.problem.is_some())
@@ -113,9 +118,9 @@ fn the_latest_load_and_the_latest_forecast_win() {
     let (release, held) = mpsc::channel::<()>();
     window
         .handle
-        .load(move || held.recv().map(|()| loaded("bounce")).map_err(Into::into));
+        .load(move |_| held.recv().map(|()| loaded("bounce")).map_err(Into::into));
     window.until(|snapshot| snapshot.progress.is_some());
-    window.handle.load(|| Ok(loaded("two-body")));
+    window.handle.load(|_| Ok(loaded("two-body")));
     let ids = window
         .until(|snapshot| snapshot.loads == 1)
         .bodies
@@ -132,4 +137,47 @@ fn the_latest_load_and_the_latest_forecast_win() {
             .is_some_and(|forecast| forecast.aim == Aim::Body(ids[1]))
     });
     assert_eq!((last.loads, last.bodies.len()), (1, 2));
+}
+
+#[test]
+fn a_scene_that_is_being_replaced_takes_no_edit_and_cancelling_stops_the_build() {
+    let window = Window::paused(FALLING);
+    let (ended, end) = mpsc::channel();
+    window.handle.load(move |interrupt| {
+        let mut scene = universe_sim::files::open_scene("inner".as_ref())?;
+        scene = scene.with_state_of(&mut scene.build(Default::default())?);
+        scene.start = Some("9000-01-01".parse()?);
+        ended.send(scene.build_unless(interrupt, Default::default()).err())?;
+        anyhow::bail!("nobody waits for this")
+    });
+    window.handle.send(Edit::DeleteAll);
+    let refused = window.until(|snapshot| snapshot.problem.is_some());
+    assert_eq!((refused.bodies.len(), refused.unsaved), (3, false));
+    window.handle.send(Command::Cancel);
+    assert_eq!(end.recv(), Ok(Some(universe_engine::Error::Interrupted)));
+}
+
+#[test]
+fn a_panic_in_a_build_or_on_the_thread_is_told() {
+    let window = Window::paused(FALLING);
+    window.handle.load(|_| panic!("in the build"));
+    let told = window.until(|snapshot| snapshot.problem.is_some());
+    assert!(
+        told.problem
+            .as_ref()
+            .unwrap()
+            .value
+            .contains("in the build")
+    );
+
+    window.handle.capture(|_| panic!("on the thread"));
+    let last = window.until(|snapshot| snapshot.problem != told.problem);
+    assert!(
+        last.problem
+            .as_ref()
+            .unwrap()
+            .value
+            .contains("on the thread")
+    );
+    assert!(window.handle.failure().is_some());
 }
