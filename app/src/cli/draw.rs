@@ -12,8 +12,6 @@ use crate::command::Command;
 use crate::files::Output;
 use crate::screen::{self, Screen};
 use crate::session::Session;
-use crate::simulation::Edit;
-use crate::spawn::Spawn;
 use crate::store::Store;
 use crate::view::{Focus, Pose};
 use crate::{picture, presets, simulation, window};
@@ -121,11 +119,11 @@ impl Draw {
         }
         session.apply(Command::GlideTo(self.pose(&session)?))?;
         session.finish_moving();
-        for &Spawn { kind, place } in &self.setup.spawn {
-            session.apply(Command::SetSpawnKind(kind))?;
-            let command =
-                place.map_or(Command::SpawnAhead, |place| Edit::spawn(kind, place).into());
-            session.apply(command).context("--spawn")?;
+        for spawn in &self.setup.spawn {
+            let now = session.snapshot();
+            let edit = spawn.edit(&session.view().camera, &now.bodies, &now.physics);
+            session.apply(edit).context("--spawn")?;
+            session.apply(Command::SetSpawnKind(spawn.kind))?;
         }
         if let Some(seconds) = self.settle {
             session

@@ -11,8 +11,7 @@ use universe_engine::{
 };
 
 use crate::files;
-use crate::simulation::Edit;
-use crate::spawn::{Place, Spawn};
+use crate::spawn::Spawn;
 use crate::view::View;
 
 const PHYSICS: &str = "Physics (each overrides the scene)";
@@ -105,10 +104,9 @@ impl Setup {
             return Ok(());
         }
         let (mut view, _) = View::of(scene, world.bodies(), world.physics())?;
-        for &Spawn { kind, place } in &self.spawn {
+        for spawn in &self.spawn {
             view.camera.track(world.bodies(), |id| world.heir(id));
-            let ahead = || Place::ahead(&view.camera, world.bodies(), world.physics(), kind);
-            let edit = Edit::spawn(kind, place.unwrap_or_else(ahead));
+            let edit = spawn.edit(&view.camera, world.bodies(), world.physics());
             edit.apply(world).context("--spawn")?;
         }
         Ok(())

@@ -350,22 +350,22 @@ impl Form<'_> {
         })
     }
 
-    /// A field for each axis of a vector, labelled with `prefix` and the axis.
-    pub fn vector(
+    /// A field for each axis of a vector, labelled with `prefix` and the axis. Returns the axis
+    /// that was changed, and its value.
+    pub fn components(
         &mut self,
         prefix: &str,
         dimension: Dimension,
-        mut vector: DVec3,
-    ) -> Option<DVec3> {
+        vector: DVec3,
+    ) -> Option<(usize, f64)> {
         let tip =
             "In the scene's own axes, with z north. Any unit will do, such as 1 au or 30 km/s.";
-        let mut changed = false;
+        let mut changed = None;
         for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
             let typed = self.quantity(&format!("{prefix}{name}"), tip, dimension, vector[axis]);
-            changed |= typed.is_some();
-            typed.set(&mut vector[axis]);
+            changed = changed.or(typed.map(|value| (axis, value)));
         }
-        changed.then_some(vector)
+        changed
     }
 
     /// A field for a number with no unit.

@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use universe_engine::BodyId;
 use universe_engine::units::Dimension;
+use universe_engine::{Body, BodyId};
 
 use super::Panel;
 use crate::command::Command;
@@ -40,19 +40,20 @@ impl Panel for Spawn {
 
     fn draw(&mut self, form: &mut Form) {
         let kind = form.session.interface().spawn_kind;
-        kinds(form, kind);
+        let snapshot = form.session.snapshot();
+        let body = kind.body_in(&snapshot.bodies, &snapshot.physics);
+        kinds(form, kind, &body);
         by_hand(form);
-        self.in_orbit(form, kind);
-        self.at_coordinates(form, kind);
+        self.in_orbit(form, &body);
+        self.at_coordinates(form, body);
     }
 }
 
-fn kinds(form: &mut Form, kind: Kind) {
+fn kinds(form: &mut Form, kind: Kind, body: &Body) {
     let chosen = Kind::ALL.iter().position(|&other| other == kind);
     if let Some(place) = form.toggles(Kind::ALL.map(Kind::label), chosen) {
         form.send(Command::SetSpawnKind(Kind::ALL[place]));
     }
-    let body = kind.body();
     form.note(format!(
         "{}, {} in radius.",
         Dimension::Mass.show(body.mass),
@@ -70,7 +71,7 @@ fn by_hand(form: &mut Form) {
 }
 
 impl Spawn {
-    fn in_orbit(&mut self, form: &mut Form, kind: Kind) {
+    fn in_orbit(&mut self, form: &mut Form, body: &Body) {
         let (session, bodies) = (form.session, &*form.session.snapshot().bodies);
         form.heading("In orbit");
         let selection = session.view().selection;
@@ -101,13 +102,10 @@ impl Spawn {
         form.tooltip("On a circle, at the speed at which falling and missing balance.");
         if pressed {
             let distance = self.distance.map(|(_, distance)| distance);
-            form.send(Edit::spawn(kind, Place::Orbit { around, distance }));
-            let body = kind.body();
-            let distance =
-                distance.unwrap_or_else(|| spawn::default_distance(bodies, index, &body));
-            let possible =
-                distance > bodies.radii()[index] + body.radius && bodies.gm()[index] > 0.0;
-            if possible && !self.stay {
+            form.send(Edit::Add(body.clone(), Place::Orbit { around, distance }));
+            if let Ok(distance) = spawn::orbit_radius(bodies, index, body, distance)
+                && !self.stay
+            {
                 for command in watch(session, index, distance) {
                     form.send(command);
                 }
@@ -115,15 +113,19 @@ impl Spawn {
         }
     }
 
-    fn at_coordinates(&mut self, form: &mut Form, kind: Kind) {
+    fn at_coordinates(&mut self, form: &mut Form, body: Body) {
         form.heading("At exact coordinates");
-        form.vector("", Dimension::Length, self.position)
-            .set(&mut self.position);
-        form.vector("v", Dimension::Speed, self.velocity)
-            .set(&mut self.velocity);
+        for (prefix, dimension, vector) in [
+            ("", Dimension::Length, &mut self.position),
+            ("v", Dimension::Speed, &mut self.velocity),
+        ] {
+            if let Some((axis, value)) = form.components(prefix, dimension, *vector) {
+                vector[axis] = value;
+            }
+        }
         if form.ui.button("Add there") {
             let (position, velocity) = (self.position, self.velocity);
-            form.send(Edit::spawn(kind, Place::At { position, velocity }));
+            form.send(Edit::Add(body, Place::At { position, velocity }));
         }
     }
 }

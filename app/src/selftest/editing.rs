@@ -43,16 +43,10 @@ impl Trial {
 
 pub(super) fn spawning(trial: &mut Trial) -> Result<()> {
     let (start, [first, _]) = (trial.state(), trial.ends()?);
-    // No planet fits in a box of balls.
-    let walled = trial.snapshot().physics.walls.is_some();
     for kind in Kind::ALL {
         trial.send(SetSpawnKind(kind))?;
-        if walled {
-            trial.refuse(SpawnAhead)?;
-        } else {
-            trial.add(SpawnAhead)?;
-            trial.send_all([Step, Undo])?;
-        }
+        trial.add(SpawnAhead)?;
+        trial.send_all([Step, Undo])?;
     }
     let small = universe_engine::Body::default();
     let added = trial.add(Edit::Add(small.clone(), trial.vacancy()))?;
@@ -107,9 +101,6 @@ pub(super) fn throwing(trial: &mut Trial) -> Result<()> {
         "a cancelled throw changed the bodies"
     );
     trial.send_all(aim)?;
-    if trial.snapshot().physics.walls.is_some() {
-        return trial.refuse(ReleaseThrow);
-    }
     trial.add(ReleaseThrow)?;
     trial.send(Undo)?;
     ensure!(

@@ -29,9 +29,12 @@ impl Session {
 
             Command::SetSpawnKind(kind) => self.interface.spawn_kind = kind,
             Command::SpawnAhead => {
-                let kind = self.interface.spawn_kind;
-                let place = Place::ahead(camera, &snapshot.bodies, &snapshot.physics, kind);
-                self.apply(Edit::spawn(kind, place))?;
+                let body = self
+                    .interface
+                    .spawn_kind
+                    .body_in(&snapshot.bodies, &snapshot.physics);
+                let place = Place::ahead(camera, &snapshot.bodies, &snapshot.physics, &body);
+                self.apply(Edit::Add(body, place))?;
             }
             Command::DuplicateSelection => self.apply(Edit::Duplicate(self.selected()?))?,
             Command::DeleteSelection => self.apply(Edit::Delete(self.selected()?))?,

@@ -22,7 +22,8 @@ impl Session {
     /// Time stands still meanwhile, so that the path that is shown is the one that is taken.
     pub(super) fn begin_throw(&mut self, kind: Kind, pointer: Pointer) -> Result<()> {
         let lens = self.view.lens(pointer.viewport);
-        let throw = Throw::begin(kind.body(), &self.snapshot, &lens, pointer.pixel);
+        let body = kind.body_in(&self.snapshot.bodies, &self.snapshot.physics);
+        let throw = Throw::begin(body, &self.snapshot, &lens, pointer.pixel);
         let mut throw = throw.context("Nothing can be thrown from there.")?;
         let paused = self.asked.0.unwrap_or(self.snapshot.paused);
         throw.was_playing = !paused || self.view.throw.as_ref().is_some_and(|old| old.was_playing);

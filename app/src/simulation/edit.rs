@@ -5,7 +5,8 @@ use glam::DVec3;
 use universe_engine::orbit::Orbit;
 use universe_engine::{Bodies, Body, BodyId, Error, Interrupt, Physics, World};
 
-use crate::spawn::{Kind, Place, locate, unique_name};
+use super::Motion;
+use crate::spawn::{Place, locate, unique_name};
 
 /// A change that can be undone.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr, strum::VariantNames)]
@@ -35,12 +36,8 @@ pub struct Patch {
     pub mass: Option<f64>,
     /// Metres.
     pub radius: Option<f64>,
-    /// Metres.
-    pub position: Option<DVec3>,
-    /// Metres a second.
-    pub velocity: Option<DVec3>,
-    /// Position and velocity together, perhaps relative to another body.
-    pub place: Option<Place>,
+    /// One number of its state or of its orbit.
+    pub motion: Option<Motion>,
     /// Fixing a body also stops it.
     pub fixed: Option<bool>,
     /// sRGB.
@@ -50,11 +47,6 @@ pub struct Patch {
 }
 
 impl Edit {
-    /// Adds a ready-made body.
-    pub fn spawn(kind: Kind, place: Place) -> Self {
-        Self::Add(kind.body(), place)
-    }
-
     /// Changes `world`, or refuses and leaves it alone. Returns the body that was added, if any.
     pub fn apply(&self, world: &mut World) -> Result<Option<BodyId>, Error> {
         match self {
@@ -70,7 +62,15 @@ impl Edit {
             Self::Update(id, patch) => {
                 let index = existing(world, *id)?;
                 let changed = patch.applied(world, index)?;
-                world.edit(|bodies| bodies.update(*id, |body| *body = changed))?;
+                let same_but_for_looks = Body {
+                    details: changed.details.clone(),
+                    ..world.bodies().get(index)
+                };
+                if changed == same_but_for_looks {
+                    world.describe(index, changed.details);
+                } else {
+                    world.edit(|bodies| bodies.update(*id, |body| *body = changed))?;
+                }
             }
             Self::Duplicate(id) => {
                 let index = locate(world, *id)?;
@@ -143,15 +143,13 @@ impl Patch {
         }
         body.mass = self.mass.unwrap_or(body.mass);
         body.radius = self.radius.unwrap_or(body.radius);
-        if let Some(place) = self.place {
-            (body.position, body.velocity) = place.state(world, &body)?;
+        if let Some(motion) = self.motion {
+            (body.position, body.velocity) = motion.state(world.bodies(), index)?;
         }
         if self.fixed == Some(true) {
             body.velocity = DVec3::ZERO;
         }
         body.fixed = self.fixed.unwrap_or(body.fixed);
-        body.position = self.position.unwrap_or(body.position);
-        body.velocity = self.velocity.unwrap_or(body.velocity);
         body.details.color = self.color.or(body.details.color);
         body.details.star = self.star.or(body.details.star);
         Ok(body)

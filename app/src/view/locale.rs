@@ -1,6 +1,7 @@
 //! What rules a place in the scene, and so what counts as fast or strong there.
 
 use glam::DVec3;
+use universe_engine::orbit::Orbit;
 
 use super::Lens;
 use crate::simulation::Snapshot;
@@ -14,11 +15,12 @@ const CROSSING: f64 = 8.0;
 /// if there are any.
 pub(super) fn ruler(snapshot: &Snapshot, lens: &Lens, place: DVec3) -> Option<usize> {
     let bodies = &*snapshot.bodies;
-    let distance = |index| bodies.positions().get(index).distance(place);
-    let tide = |index: usize| bodies.gm()[index] / distance(index).powi(3);
-    let near = (0..bodies.sources()).filter(|&index| distance(index) < IN_VIEW * lens.distance);
-    let strongest = super::greatest(near, 1, tide).pop();
-    strongest.or_else(|| super::greatest(0..bodies.sources(), 1, tide).pop())
+    let distance = |index| (index, bodies.positions().get(index).distance(place));
+    let all = (0..bodies.sources()).map(distance);
+    let near = all
+        .clone()
+        .filter(|&(_, distance)| distance < IN_VIEW * lens.distance);
+    Orbit::primary(bodies, 0.0, near).or_else(|| Orbit::primary(bodies, 0.0, all))
 }
 
 /// The speed of a circular orbit of `radius` round `gm`, or where gravity is uniform or absent, a

@@ -5,7 +5,6 @@
 //! that rules the place, so the same drag makes the same orbit at any scale.
 
 use glam::{DVec3, Vec2};
-use universe_engine::constants::{G, SUN_MASS};
 use universe_engine::{Bodies, Body, BodyId, Collisions};
 
 use super::{Focus, Lens, Pointer, View, locale};
@@ -18,8 +17,6 @@ const EDGE_ON: f64 = 0.17;
 const FARTHEST: f64 = 4.0;
 /// A body whose real radius spans more than this many points can be hit without help.
 const EASY_TARGET: f64 = 12.0;
-/// A scene in which nothing weighs this many kilograms is a model on a table.
-const TABLETOP: f64 = 1e18;
 
 /// A body in the hand.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +47,7 @@ impl Throw {
 
     /// `body`, at rest under `pixel`. `None` if that is no place.
     pub fn begin(body: Body, snapshot: &Snapshot, lens: &Lens, pixel: Vec2) -> Option<Self> {
-        let (bodies, body) = (&*snapshot.bodies, scaled(body, snapshot));
+        let bodies = &*snapshot.bodies;
         let (forward, ray) = (lens.camera.forward.as_dvec3(), lens.ray(pixel));
         let upright = forward.z.abs() < EDGE_ON || snapshot.physics.uniform_gravity.is_some();
         let normal = if upright {
@@ -69,8 +66,7 @@ impl Throw {
         let ruler = locale::ruler(snapshot, lens, place);
         let position = place - ruler.map_or(DVec3::ZERO, |index| bodies.positions().get(index));
         let gm = ruler.map_or(0.0, |index| {
-            let own = snapshot.physics.g * body.mass;
-            bodies.gm()[index] + if bodies.is_fixed(index) { 0.0 } else { own }
+            bodies.gm_about(index, snapshot.physics.g * body.mass)
         });
         (ray.is_finite() && position.is_finite()).then(|| Self {
             body,
@@ -144,21 +140,6 @@ impl Throw {
             None => Place::At { position, velocity },
         }
     }
-}
-
-/// A real planet would swallow a scene in textbook units or on a table. There a Sun is as heavy as
-/// the heaviest body, and other masses keep their order about it.
-fn scaled(mut body: Body, snapshot: &Snapshot) -> Body {
-    let bodies = &*snapshot.bodies;
-    let heaviest = super::greatest(0..bodies.massive(), 1, |index| bodies.masses()[index]).pop();
-    let is_model =
-        |&index: &usize| snapshot.physics.g > 1e3 * G || bodies.masses()[index] < TABLETOP;
-    if let Some(index) = heaviest.filter(is_model) {
-        let share = (body.mass / SUN_MASS).powf(0.25);
-        body.mass = share * bodies.masses()[index];
-        body.radius = share.cbrt() * bodies.radii()[index];
-    }
-    body
 }
 
 impl View {

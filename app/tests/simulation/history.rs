@@ -1,8 +1,8 @@
 //! Undo, redo and the timeline.
 
 use universe_engine::constants::{DAY, YEAR};
-use universe_engine::{DVec3, Error, IntegratorKind, Physics, SolverKind};
-use universe_sim::simulation::{Command, Edit, Patch, Simulation};
+use universe_engine::{Error, IntegratorKind, Physics, SolverKind};
+use universe_sim::simulation::{Command, Edit, Motion, Patch, Simulation};
 
 use crate::{FALLING, bits, body, id, start};
 
@@ -167,7 +167,7 @@ fn a_breakdown_pauses_at_the_last_good_state_and_can_be_mended() {
     assert!((snapshot.time.seconds() - std::f64::consts::FRAC_PI_4).abs() < 1e-9);
 
     let patch = Patch {
-        position: Some(DVec3::Y * 100.0),
+        motion: Some(Motion::Position(1, 100.0)),
         ..Patch::default()
     };
     simulation

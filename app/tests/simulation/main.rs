@@ -1,6 +1,7 @@
 //! The simulation without a window: history, trails, forecasts, series, spawning and storage.
 
 mod documents;
+mod editing;
 mod history;
 mod looking_ahead;
 mod presets;

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use universe_engine::quantity::Duration;
 use universe_engine::{Body, BodyId, Collisions, DVec3, IntegratorKind, Physics, Time};
 use universe_sim::simulation::{
-    Aim, Command, Edit, Element, Patch, Plot, Reference, Simulation, TrailSettings,
+    Aim, Command, Edit, Element, Motion, Patch, Plot, Reference, Simulation, TrailSettings,
 };
 use universe_sim::spawn::Place;
 
@@ -51,7 +51,10 @@ impl Monkey {
             5..7 => Edit::Update(
                 self.id(),
                 Patch {
-                    velocity: Some(self.vector()),
+                    motion: Some(Motion::Velocity(
+                        self.random.random_range(0..3),
+                        self.vector().x,
+                    )),
                     ..Patch::default()
                 },
             ),
@@ -62,7 +65,14 @@ impl Monkey {
                     ..Patch::default()
                 },
             ),
-            8..10 => Edit::Duplicate(self.id()),
+            8 => Edit::Update(
+                self.id(),
+                Patch {
+                    color: Some(self.random.random()),
+                    ..Patch::default()
+                },
+            ),
+            9 => Edit::Duplicate(self.id()),
             10 => Edit::Delete(self.id()),
             11 => Edit::DeleteAll,
             _ => Edit::Physics(Physics {

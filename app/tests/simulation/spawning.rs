@@ -1,7 +1,9 @@
 //! Adding bodies.
 
 use universe_engine::DVec3;
-use universe_engine::constants::{AU, DAY, YEAR};
+use universe_engine::constants::{AU, DAY, SUN_MASS, YEAR};
+use universe_sim::command::Command;
+use universe_sim::session::Session;
 use universe_sim::simulation::Edit;
 use universe_sim::spawn::{Kind, Place, Spawn};
 
@@ -36,8 +38,12 @@ fn a_second_and_a_third_moon_stay_in_their_orbits() {
         around: id(&simulation, "Earth"),
         distance: None,
     };
-    simulation.apply(Edit::spawn(Kind::Moon, place)).unwrap();
-    simulation.apply(Edit::spawn(Kind::Moon, place)).unwrap();
+    simulation
+        .apply(Edit::Add(Kind::Moon.body(), place))
+        .unwrap();
+    simulation
+        .apply(Edit::Add(Kind::Moon.body(), place))
+        .unwrap();
     let moons = ["Moon", "Moon 2", "Moon 3"];
     let first = moons.map(|moon| orbit(&simulation, moon, "Earth").position.length());
     for _ in 0..200 {
@@ -54,7 +60,10 @@ fn an_orbit_is_circular_or_is_refused() {
     let mut simulation = start("cannon");
     let [earth, ball] = ["Earth", "3 km/s"].map(|name| id(&simulation, name));
     let mut spawn = |around, distance| {
-        simulation.apply(Edit::spawn(Kind::Moon, Place::Orbit { around, distance }))
+        simulation.apply(Edit::Add(
+            Kind::Moon.body(),
+            Place::Orbit { around, distance },
+        ))
     };
     assert!(
         spawn(ball, None)
@@ -86,4 +95,31 @@ fn duplicates_share_the_orbit_but_not_the_place() {
     }
     simulation.advance(YEAR).unwrap();
     assert_eq!(simulation.snapshot().merge_count, 0);
+}
+
+#[test]
+fn a_spawned_sun_weighs_what_a_models_heaviest_body_does_and_is_otherwise_real() {
+    let light = r#"{ "bodies": [{ "mass": 3 }] }"#;
+    let empty_box =
+        r#"{ "physics": { "box": { "min": [0, 0, 0], "max": [1, 1, 1] } }, "bodies": [] }"#;
+    for (scene, by_key, by_flag) in [
+        ("pythagorean", 5.0, 5.0),
+        ("bounce", 36.8, 36.8),
+        (empty_box, 1.0, 1.0),
+        (light, 3.0, SUN_MASS),
+        ("jupiter-moons", SUN_MASS, SUN_MASS),
+    ] {
+        let mut simulation = start(scene);
+        let (scene, world) = (simulation.capture().scene, simulation.world().fork());
+        let mut session = Session::new("".as_ref(), scene, world).unwrap();
+        let (flag, now): (Spawn, _) = ("sun".parse().unwrap(), session.snapshot());
+        let edit = flag.edit(&session.view().camera, &now.bodies, &now.physics);
+        simulation.apply(edit).unwrap();
+        assert_eq!(body(&simulation, "Sun").mass, by_flag);
+
+        session.apply(Command::SetSpawnKind(Kind::Sun)).unwrap();
+        session.apply(Command::SpawnAhead).unwrap();
+        let bodies = &session.snapshot().bodies;
+        assert_eq!(bodies.masses()[bodies.find("Sun").unwrap()], by_key);
+    }
 }

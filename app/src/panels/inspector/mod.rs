@@ -61,8 +61,8 @@ impl Panel for Inspector {
         let mut patch = Patch::default();
         match self.page {
             0 => properties(form, index, &mut patch),
-            1 => patch.place = motion::elements(form, index, orbit.as_ref()),
-            2 => motion::state(form, index, &mut patch),
+            1 => patch.motion = motion::elements(form, orbit.as_ref()),
+            2 => patch.motion = motion::state(form, index),
             _ => plots::draw(form, id, orbit.is_some()),
         }
         if patch != Patch::default() {

@@ -1,10 +1,11 @@
 //! Which bodies get a trail, and how fast each one's path turns.
 //!
-//! A path turns at the rate of the body's motion about its partner: the heavier body with the
-//! strongest tide, or for the heaviest, the one that pulls it hardest. That rate does not depend on
+//! A path turns at the rate of the body's motion about its partner: what it orbits, or for the
+//! heaviest, the one that pulls it hardest. That rate does not depend on
 //! the frame, so the Moon is sampled for its orbit about Earth, which hardly shows about the Sun.
 
 use glam::DVec3;
+use universe_engine::orbit::Orbit;
 use universe_engine::{Bodies, BodyId, World};
 
 /// The most bodies with a trail.
@@ -35,26 +36,20 @@ pub(super) fn roster(bodies: &Bodies, followed: &[BodyId]) -> Vec<usize> {
     chosen
 }
 
-/// Which of `all`, each a GM and a position, is the partner of the one at `own`.
-pub(super) fn partner(all: &[(f64, DVec3)], own: usize) -> Option<usize> {
-    let (own_gm, place) = all[own];
-    let (mut tide, mut pull) = ((0.0, None), (0.0, None));
-    // Sources come first.
-    for (other, &(gm, position)) in all.iter().enumerate().take_while(|(_, (gm, _))| *gm > 0.0) {
-        if other == own {
-            continue;
-        }
-        let squared = position.distance_squared(place);
-        let (best, strength) = if gm >= own_gm {
-            (&mut tide, gm / (squared * squared.sqrt()))
-        } else {
-            (&mut pull, gm / squared)
-        };
-        if strength > best.0 {
-            *best = (strength, Some(other));
-        }
-    }
-    tide.1.or(pull.1)
+/// Which of `all`, each an index and a position with the sources first, is the partner of the one
+/// at `own`.
+pub(super) fn partner(bodies: &Bodies, all: &[(usize, DVec3)], own: usize) -> Option<usize> {
+    let (gm, (index, place)) = (bodies.gm(), all[own]);
+    let sources = all
+        .iter()
+        .take_while(|(other, _)| *other < bodies.sources());
+    let others = sources
+        .filter(|(other, _)| *other != index)
+        .map(|&(other, position)| (other, position.distance(place)));
+    let pull = |&(other, distance): &(usize, f64)| gm[other] / (distance * distance);
+    let hardest = || Some(others.clone().max_by(|a, b| pull(a).total_cmp(&pull(b)))?.0);
+    let partner = Orbit::primary(bodies, gm[index], others.clone()).or_else(hardest)?;
+    all.iter().position(|&(other, _)| other == partner)
 }
 
 /// Radians a second, for a pair with this relative state.

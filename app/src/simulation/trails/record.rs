@@ -79,15 +79,13 @@ impl Trails {
             .map(|trail| span.path(trail.index).at(0.0))
             .collect();
         let all = self.trails.iter().zip(&states);
-        let all: Vec<_> = all
-            .map(|(trail, state)| (bodies.gm()[trail.index], state.0))
-            .collect();
+        let all: Vec<_> = all.map(|(trail, state)| (trail.index, state.0)).collect();
         self.trails
             .iter_mut()
             .for_each(|trail| trail.satellite_rate = 0.0);
         let now = span.start().seconds() * self.direction;
         for place in 0..all.len() {
-            let partner = pace::partner(&all, place);
+            let partner = pace::partner(bodies, &all, place);
             let trail = &mut self.trails[place];
             if std::mem::replace(&mut trail.partner, partner) != partner && now > trail.last.0 {
                 // The turns so far were made at the old rate.

@@ -1,118 +1,19 @@
-//! The kinds of body that can be dropped into a running scene, and where they are put.
+//! Where a new body is put, and what it is called.
+
+mod kind;
 
 use std::collections::HashSet;
 use std::str::FromStr;
 
 use glam::DVec3;
-use universe_engine::constants::{
-    EARTH_MASS, EARTH_RADIUS, G, JUPITER_MASS, JUPITER_RADIUS, LIGHT_SPEED, SUN_MASS, SUN_RADIUS,
-};
+use universe_engine::constants::G;
 use universe_engine::orbit::Orbit;
 use universe_engine::quantity::{Length, Speed, Triple};
-use universe_engine::{Bodies, Body, BodyId, Details, Error, Physics, Walls, World, suggestion};
+use universe_engine::{Bodies, Body, BodyId, Error, Physics, Walls, World};
 
+use crate::simulation::Edit;
 use crate::view::{Camera, Focus};
-
-/// What to say wherever a compact object is offered.
-pub const POINT_MASS_NOTE: &str = "White dwarfs, neutron stars and black holes are point masses \
-    here, with a radius for collisions. They are not real black holes: there is no horizon, no \
-    bending of light and no gravitational radiation.";
-
-/// A ready-made body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    /// Vesta.
-    Asteroid,
-    /// The Moon.
-    #[default]
-    Moon,
-    /// Earth.
-    Earth,
-    /// Jupiter.
-    Jupiter,
-    /// The Sun.
-    Sun,
-    /// Sirius B.
-    WhiteDwarf,
-    /// 1.4 solar masses within 12 km.
-    NeutronStar,
-    /// Ten solar masses, which collide at their Schwarzschild radius.
-    BlackHole,
-}
-
-impl Kind {
-    /// Every kind, lightest first.
-    pub const ALL: [Self; 8] = [
-        Self::Asteroid,
-        Self::Moon,
-        Self::Earth,
-        Self::Jupiter,
-        Self::Sun,
-        Self::WhiteDwarf,
-        Self::NeutronStar,
-        Self::BlackHole,
-    ];
-
-    /// Its word on the command line.
-    pub fn name(self) -> String {
-        self.label().to_lowercase().replace(' ', "-")
-    }
-
-    /// Its name in a panel, and that of the first body of this kind.
-    pub fn label(self) -> &'static str {
-        self.data().0
-    }
-
-    /// Whether [`POINT_MASS_NOTE`] applies to it.
-    pub fn is_compact(self) -> bool {
-        matches!(self, Self::WhiteDwarf | Self::NeutronStar | Self::BlackHole)
-    }
-
-    /// One at rest at the origin.
-    pub fn body(self) -> Body {
-        let (name, mass, radius, color) = self.data();
-        let [_, red, green, blue] = color.to_be_bytes();
-        Body {
-            mass,
-            radius,
-            details: Details {
-                name: name.into(),
-                color: Some([red, green, blue]),
-                star: (self == Self::BlackHole).then_some(false),
-                ..Details::default()
-            },
-            ..Body::default()
-        }
-    }
-
-    /// Label, kilograms, metres and colour.
-    fn data(self) -> (&'static str, f64, f64, u32) {
-        const HOLE_MASS: f64 = 10.0 * SUN_MASS;
-        const HOLE_RADIUS: f64 = 2.0 * G * HOLE_MASS / (LIGHT_SPEED * LIGHT_SPEED);
-        match self {
-            Self::Asteroid => ("Asteroid", 1.728_8e10 / G, 2.627e5, 0xa89c8c),
-            Self::Moon => ("Moon", 4.902_800_118e12 / G, 1.7374e6, 0xc4c0b8),
-            Self::Earth => ("Earth", EARTH_MASS, EARTH_RADIUS, 0x5c9ce8),
-            Self::Jupiter => ("Jupiter", JUPITER_MASS, JUPITER_RADIUS, 0xd8b48c),
-            Self::Sun => ("Sun", SUN_MASS, SUN_RADIUS, 0xffd890),
-            Self::WhiteDwarf => ("White dwarf", 1.018 * SUN_MASS, 5.634e6, 0xc8d8ff),
-            Self::NeutronStar => ("Neutron star", 1.4 * SUN_MASS, 1.2e4, 0x9cb4ff),
-            Self::BlackHole => ("Black hole", HOLE_MASS, HOLE_RADIUS, 0x50386c),
-        }
-    }
-}
-
-impl FromStr for Kind {
-    type Err = Error;
-
-    fn from_str(word: &str) -> Result<Self, Error> {
-        let named = |kind: &Self| kind.name().eq_ignore_ascii_case(word.trim());
-        Self::ALL.into_iter().find(named).ok_or_else(|| {
-            let hint = suggestion(word, Self::ALL.map(Self::name));
-            Error::Invalid(format!("unknown kind \"{word}\"; {hint}"))
-        })
-    }
-}
+pub use kind::{Kind, POINT_MASS_NOTE};
 
 /// Where a new body goes, and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -137,7 +38,7 @@ pub enum Place {
     Orbit {
         /// What it circles.
         around: BodyId,
-        /// Metres from its centre, or else [`default_distance`].
+        /// Metres from its centre, or else the widest gap between its satellites.
         distance: Option<f64>,
     },
 }
@@ -145,16 +46,20 @@ pub enum Place {
 impl Place {
     /// A free place in view of `camera`, level with the point that it looks at, and at rest relative
     /// to what it follows. That point itself is usually the middle of a body.
-    pub fn ahead(camera: &Camera, bodies: &Bodies, physics: &Physics, kind: Kind) -> Self {
+    pub fn ahead(camera: &Camera, bodies: &Bodies, physics: &Physics, body: &Body) -> Self {
         /// The golden angle, which never comes round to the same side.
         const TURN: f64 = 2.399_963;
-        let (focus, radius) = (camera.pose().focus, kind.body().radius);
+        let (focus, radius) = (camera.pose().focus, body.radius);
         let (centre, focus_radius) = focus.locate(bodies).unwrap_or_default();
         let reach = (0.25 * camera.distance()).max(2.0 * (radius + focus_radius));
         let candidate = |attempt: u8| {
             let place =
                 camera.target() + reach * camera.right().rotate_z(TURN * f64::from(attempt));
-            let inside = |walls: Walls| place.max(walls.min.vector()).min(walls.max.vector());
+            let inside = |walls: Walls| {
+                place
+                    .max(walls.min.vector() + radius)
+                    .min(walls.max.vector() - radius)
+            };
             physics.walls.map_or(place, inside)
         };
         let free = |place: &DVec3| {
@@ -208,6 +113,20 @@ pub struct Spawn {
     pub place: Option<Place>,
 }
 
+impl Spawn {
+    /// What the flag does. With the real G and no box its body is real, however light the others.
+    pub fn edit(self, camera: &Camera, bodies: &Bodies, physics: &Physics) -> Edit {
+        let body = if physics.g == G && physics.walls.is_none() {
+            self.kind.body()
+        } else {
+            self.kind.body_in(bodies, physics)
+        };
+        let ahead = || Place::ahead(camera, bodies, physics, &body);
+        let place = self.place.unwrap_or_else(ahead);
+        Edit::Add(body, place)
+    }
+}
+
 impl FromStr for Spawn {
     type Err = Error;
 
@@ -257,7 +176,7 @@ pub fn unique_name(bodies: &Bodies, wanted: &str) -> String {
 
 /// A distance at which `body` can circle the body at index `centre` and stay: clear of its
 /// surface, well inside its Hill sphere, and in the widest gap between its satellites.
-pub fn default_distance(bodies: &Bodies, centre: usize, body: &Body) -> f64 {
+fn default_distance(bodies: &Bodies, centre: usize, body: &Body) -> f64 {
     /// Prograde orbits last out to about half of the Hill radius (Domingos and others 2006).
     const STABLE_SHARE: f64 = 0.35;
     /// A gap this wide, as a ratio of distances, is room enough.
@@ -304,14 +223,13 @@ fn satellites(bodies: &Bodies, centre: usize) -> Vec<Orbit> {
         .collect()
 }
 
-/// The state, relative to the body at `centre`, of a circular orbit round it.
-fn circle(
-    world: &World,
+/// The radius of a circular orbit of `body` round the body at `centre`, or why there is none.
+pub fn orbit_radius(
+    bodies: &Bodies,
     centre: usize,
     body: &Body,
     distance: Option<f64>,
-) -> Result<(DVec3, DVec3), Error> {
-    let bodies = world.bodies();
+) -> Result<f64, Error> {
     let refuse = |cause: &str| Err(Error::Invalid(format!("{} {cause}", bodies.name(centre))));
     if bodies.gm()[centre] == 0.0 {
         return refuse("has no gravity, so nothing can orbit it");
@@ -324,6 +242,18 @@ fn circle(
             Length(touching)
         ));
     }
+    Ok(distance)
+}
+
+/// The state, relative to the body at `centre`, of a circular orbit round it.
+fn circle(
+    world: &World,
+    centre: usize,
+    body: &Body,
+    distance: Option<f64>,
+) -> Result<(DVec3, DVec3), Error> {
+    let bodies = world.bodies();
+    let distance = orbit_radius(bodies, centre, body, distance)?;
     let model = satellites(bodies, centre)
         .pop()
         .or_else(|| Orbit::of(bodies, centre));
@@ -336,11 +266,6 @@ fn circle(
     let outward = (-along)
         .reject_from_normalized(pole)
         .normalize_or(pole.any_orthonormal_vector());
-    let own = if bodies.is_fixed(centre) {
-        0.0
-    } else {
-        world.physics().g * body.mass
-    };
-    let speed = ((bodies.gm()[centre] + own) / distance).sqrt();
+    let speed = (bodies.gm_about(centre, world.physics().g * body.mass) / distance).sqrt();
     Ok((outward * distance, pole.cross(outward) * speed))
 }
