@@ -106,6 +106,8 @@ pub enum Command {
     ToggleLabels,
     /// Shows or hides the arrows for velocity and force.
     ToggleVectors,
+    /// Shows or hides the orbits of the bound bodies.
+    ToggleOrbits,
     /// Shows or hides the selection's conic.
     ToggleConic,
     /// Shows or hides the Schwarzschild radii.
@@ -273,6 +275,10 @@ impl Command {
             Self::ToggleVectors => (
                 "Velocity and force",
                 "Green is velocity, and orange the force on each kilogram. If the trails are relative to a body, so are both. Long arrows are compressed.",
+            ),
+            Self::ToggleOrbits => (
+                "Orbits",
+                "The ellipse that each bound body would keep if only its primary pulled.",
             ),
             Self::ToggleConic => (
                 "Selection's orbit",

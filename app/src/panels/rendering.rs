@@ -44,6 +44,7 @@ impl Panel for Rendering {
 fn guides(form: &mut Form, guides: &mut Guides) {
     form.heading("Show");
     form.switch(Command::ToggleLabels, guides.labels);
+    form.switch(Command::ToggleOrbits, guides.orbits);
     form.switch(Command::ToggleVectors, guides.vectors);
     form.switch(Command::ToggleSchwarzschild, guides.schwarzschild);
     form.switch(Command::ToggleForecast, guides.forecast);

@@ -121,6 +121,7 @@ pub(super) fn rendering(trial: &mut Trial) -> Result<()> {
         ToggleTrueScale,
         ToggleLabels,
         ToggleVectors,
+        ToggleOrbits,
         ToggleConic,
         ToggleSchwarzschild,
         ToggleForecast,

@@ -100,6 +100,7 @@ impl Session {
             Command::ToggleTrueScale => look.sizes.true_scale ^= true,
             Command::ToggleLabels => look.guides.labels ^= true,
             Command::ToggleVectors => look.guides.vectors ^= true,
+            Command::ToggleOrbits => look.guides.orbits ^= true,
             Command::ToggleConic => look.guides.conic ^= true,
             Command::ToggleSchwarzschild => look.guides.schwarzschild ^= true,
             Command::ToggleForecast => look.guides.forecast ^= true,

@@ -3,7 +3,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use universe_engine::Bodies;
 use universe_engine::orbit::{self, Elements, Orbit};
 use universe_render_vk::Lines;
@@ -19,6 +19,9 @@ const PIECE: f64 = 0.01;
 const REACH: f64 = 3.0;
 /// The arm of the cross on a focus, in points.
 const CROSS: f64 = 5.0;
+/// The straight pieces of a faint ellipse, and the points that it must span to be drawn at all.
+const FAINT_PIECES: u16 = 256;
+const LEAST_SPAN: f64 = 10.0;
 
 /// A conic about the origin, as far as it is drawn.
 pub(super) struct Conic {
@@ -77,6 +80,33 @@ impl Conic {
     }
 }
 
+/// A closed orbit about the origin, from the body round to the body. Even steps of the eccentric
+/// anomaly keep both ends smooth. `None` if it is not bound.
+fn ellipse(orbit: &Orbit) -> Option<impl Iterator<Item = DVec3> + use<>> {
+    let (a, (r, v)) = (orbit.semi_major_axis(), (orbit.position, orbit.velocity));
+    let mean_motion = TAU / orbit.period()?;
+    // Conjugate semi-diameters: the body's place from the centre, and its derivative by the anomaly.
+    let eccentricity = v.cross(r.cross(v)) / orbit.gm - r.normalize();
+    let (out, along) = (r + a * eccentricity, v * r.length() / (a * mean_motion));
+    let step = DVec2::from_angle(TAU / f64::from(FAINT_PIECES));
+    let turns = std::iter::successors(Some(DVec2::X), move |&turn| Some(step.rotate(turn)));
+    let points = turns.map(move |turn| r + (turn.x - 1.0) * out + turn.y * along);
+    Some(points.take(usize::from(FAINT_PIECES) + 1))
+}
+
+/// The ellipse alone, as one among many.
+pub(super) fn draw_faintly(bodies: &Bodies, index: usize, lens: &Lens, lines: &mut Lines) {
+    let Some(orbit) = Orbit::of(bodies, index) else {
+        return;
+    };
+    let focus = bodies.positions().get(index) - orbit.position;
+    let span = 2.0 * orbit.semi_major_axis() / (lens.point_angle() * lens.relative(focus).length());
+    if let Some(points) = ellipse(&orbit).filter(|_| span > LEAST_SPAN) {
+        let points = points.map(|point| lens.place(focus + point));
+        lines.path(points, looks::color(bodies, index), 0.16, 1.0);
+    }
+}
+
 pub(super) fn draw(bodies: &Bodies, index: usize, sectors: bool, lens: &Lens, lines: &mut Lines) {
     let Some(orbit) = Orbit::of(bodies, index) else {
         return;
@@ -109,5 +139,29 @@ pub(super) fn draw(bodies: &Bodies, index: usize, sectors: bool, lens: &Lens, li
         for axis in [up, forward.cross(up)] {
             path(&[at - arm * axis, at + arm * axis], 1.0, 0.9, 1.5);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_faint_orbit_obeys_the_conics_equation_and_only_a_bound_body_has_one() {
+        let orbit = |speed| Orbit {
+            around: vec![0],
+            gm: 1.0,
+            position: DVec3::X,
+            velocity: DVec3::new(0.5, speed, 0.0),
+        };
+        // h = 1, so p = 1, and the eccentricity vector is (0, -0.5).
+        let points: Vec<_> = ellipse(&orbit(1.0)).unwrap().collect();
+        assert!(
+            points
+                .iter()
+                .all(|r| (r.length() - 0.5 * r.y - 1.0).abs() < 1e-12)
+        );
+        assert!(points.iter().any(|r| r.y > 1.99) && points.iter().any(|r| r.y < -0.66));
+        assert!(ellipse(&orbit(1.4)).is_none());
     }
 }

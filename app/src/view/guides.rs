@@ -1,4 +1,4 @@
-//! Lines that explain the motion: arrows, Schwarzschild radii and the forecast.
+//! Lines that explain the motion: orbits, arrows, Schwarzschild radii and the forecast.
 
 use std::f64::consts::TAU;
 
@@ -14,6 +14,9 @@ use crate::simulation::Snapshot;
 const MOST_GUIDED: usize = 64;
 /// The most pairs summed for one frame's force arrows.
 const MOST_PAIRS: usize = 200_000;
+/// The most bodies that get an orbit, and the most tides compared to find their primaries.
+const MOST_ORBITS: usize = 32;
+const MOST_TIDES: usize = 20_000;
 /// In points: the arrow of a typical value, the length that none reaches, and a head.
 const ARROW: f64 = 75.0;
 const LONGEST_ARROW: f64 = 150.0;
@@ -29,6 +32,8 @@ pub struct Guides {
     pub labels: bool,
     /// Arrows for velocity and for force.
     pub vectors: bool,
+    /// The osculating ellipses of the notable bodies that are bound.
+    pub orbits: bool,
     /// The selection's osculating conic, with its foci.
     pub conic: bool,
     /// The conic's sectors of equal time.
@@ -44,6 +49,7 @@ impl Default for Guides {
         Self {
             labels: true,
             vectors: false,
+            orbits: false,
             conic: false,
             sectors: true,
             schwarzschild: false,
@@ -88,7 +94,15 @@ impl View {
     ) {
         let (bodies, guides) = (&*snapshot.bodies, self.look.guides);
         let selected = self.selection.and_then(|id| bodies.index_of(id));
-        if let Some(index) = selected.filter(|_| guides.conic) {
+        let singled_out = selected.filter(|_| guides.conic);
+        if guides.orbits {
+            let count = (MOST_TIDES / bodies.sources().max(1)).min(MOST_ORBITS);
+            let notable = self.notable(bodies, count).into_iter();
+            for index in notable.filter(|&index| Some(index) != singled_out) {
+                conic::draw_faintly(bodies, index, lens, lines);
+            }
+        }
+        if let Some(index) = singled_out {
             conic::draw(bodies, index, guides.sectors, lens, lines);
         }
         if guides.vectors {
