@@ -7,6 +7,7 @@ use super::Panel;
 use crate::command::Command;
 use crate::overlay::{Form, theme};
 use crate::session::Side;
+use crate::simulation::Command::Reset;
 use crate::simulation::Edition;
 use crate::view::looks;
 
@@ -31,6 +32,7 @@ impl Panel for List {
     fn draw(&mut self, form: &mut Form) {
         let (ui, snapshot) = (form.ui, form.session.snapshot());
         let bodies = &*snapshot.bodies;
+        form.buttons([Reset.into(), Command::ResetCamera]);
         ui.set_next_item_width(-f32::MIN_POSITIVE);
         let typed = ui
             .input_text("##search", &mut self.search)

@@ -7,6 +7,7 @@ use super::Panel;
 use crate::command::{Command, Document};
 use crate::overlay::{Form, Plot, theme};
 use crate::session::Side;
+use crate::simulation::Command::Reset;
 
 /// The latest merges that are listed.
 const LISTED_MERGES: usize = 30;
@@ -58,7 +59,7 @@ impl Panel for Diagnostics {
 
     fn draw(&mut self, form: &mut Form) {
         form.note("Gravity conserves these, so any drift is the integrator's error.");
-        form.buttons([Command::from(Document::EulerLesson).guarded()]);
+        form.buttons([Command::from(Document::EulerLesson).guarded(), Reset.into()]);
         for quantity in &CONSERVED {
             quantity.draw(form);
         }

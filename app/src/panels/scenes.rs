@@ -40,6 +40,7 @@ impl Panel for Scenes {
     fn draw(&mut self, form: &mut Form) {
         files(form);
         date(form);
+        form.buttons([Command::ResetAll]);
         form.heading("Presets");
         for (name, title, description) in &self.presets {
             let current = form.session.source().as_os_str() == *name;

@@ -46,6 +46,8 @@ impl Panel for Spawn {
         by_hand(form);
         self.in_orbit(form, &body);
         self.at_coordinates(form, body);
+        form.ui.separator();
+        form.buttons([simulation::Command::Reset.into()]);
     }
 }
 

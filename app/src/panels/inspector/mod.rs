@@ -51,6 +51,7 @@ impl Panel for Inspector {
             Command::FocusSelection,
             Command::DuplicateSelection,
             Command::DeleteSelection,
+            Command::ResetCamera,
         ]);
         ui.separator();
         self.page = form.toggles(PAGES, Some(self.page)).unwrap_or(self.page);
