@@ -154,3 +154,31 @@ fn a_window_that_draws_nothing_still_keeps_its_work() {
     });
     assert!(written);
 }
+
+#[test]
+fn quitting_does_not_wait_for_the_end_of_a_long_step() {
+    let folder = tempfile::tempdir().unwrap();
+    let place = |i: u32| {
+        format!(
+            r#"{{ "mass": 1, "position": [{}, {}, 0] }}"#,
+            i % 90,
+            i / 90
+        )
+    };
+    let bodies: Vec<_> = (0..8100).map(place).collect();
+    let crowd = format!(
+        r#"{{ "physics": {{ "G": 1, "integrator": "gauss" }}, "bodies": [{}] }}"#,
+        bodies.join(",")
+    );
+    let mut session = window(Some(folder.path()));
+    session.send(simulation::Command::Load(loaded(&crowd).paused(true)));
+    wait(&mut session, |session| count(session) == 8100);
+    session.send(Edit::Delete(session.snapshot().bodies.ids()[0]));
+    session.send(RunFor(1e9));
+    wait(&mut session, |session| {
+        session.snapshot().progress.is_some()
+    });
+    session.close().unwrap();
+    let kept = Store::at(folder.path()).recoveries()[0].scene().unwrap();
+    assert_eq!(kept.build(Default::default()).unwrap().steps(), 0);
+}
