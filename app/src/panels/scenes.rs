@@ -40,7 +40,6 @@ impl Panel for Scenes {
     fn draw(&mut self, form: &mut Form) {
         files(form);
         date(form);
-        form.buttons([Command::ResetAll]);
         form.heading("Presets");
         for (name, title, description) in &self.presets {
             let current = form.session.source().as_os_str() == *name;
@@ -57,6 +56,7 @@ fn files(form: &mut Form) {
         Dialog::Open.into(),
         Document::Save.into(),
         Dialog::Save(None).into(),
+        Command::ResetAll,
     ]);
     let session = form.session;
     if !session.recoveries().is_empty() {
