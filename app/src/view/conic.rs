@@ -103,7 +103,9 @@ pub(super) fn draw_faintly(bodies: &Bodies, index: usize, lens: &Lens, lines: &m
     let span = 2.0 * orbit.semi_major_axis() / (lens.point_angle() * lens.relative(focus).length());
     if let Some(points) = ellipse(&orbit).filter(|_| span > LEAST_SPAN) {
         let points = points.map(|point| lens.place(focus + point));
-        lines.path(points, looks::color(bodies, index), 0.16, 1.0);
+        // Paler than the body, or a blue one would be lost in the grid.
+        let color = looks::color(bodies, index).lerp(Vec3::ONE, 0.25);
+        lines.path(points, color, 0.2, 1.0);
     }
 }
 

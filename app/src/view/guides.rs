@@ -98,7 +98,9 @@ impl View {
         if guides.orbits {
             let count = (MOST_TIDES / bodies.sources().max(1)).min(MOST_ORBITS);
             let notable = self.notable(bodies, count).into_iter();
-            for index in notable.filter(|&index| Some(index) != singled_out) {
+            // The body that the trails are relative to stands still in this picture.
+            let left_out = [singled_out, self.look.trails.reference.centre(bodies)];
+            for index in notable.filter(|&index| !left_out.contains(&Some(index))) {
                 conic::draw_faintly(bodies, index, lens, lines);
             }
         }
