@@ -174,10 +174,13 @@ fn quitting_does_not_wait_for_the_end_of_a_long_step() {
     session.send(simulation::Command::Load(loaded(&crowd).paused(true)));
     wait(&mut session, |session| count(session) == 8100);
     session.send(Edit::Delete(session.snapshot().bodies.ids()[0]));
+    wait(&mut session, |session| count(session) == 8099);
     session.send(RunFor(1e9));
     wait(&mut session, |session| {
         session.snapshot().progress.is_some()
     });
+    // Progress is shown just before the step begins.
+    std::thread::sleep(Duration::from_millis(50));
     session.close().unwrap();
     let kept = Store::at(folder.path()).recoveries()[0].scene().unwrap();
     assert_eq!(kept.build(Default::default()).unwrap().steps(), 0);
