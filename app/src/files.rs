@@ -94,6 +94,24 @@ impl Write for Output {
     }
 }
 
+/// The one name of a file that may not exist yet, whatever links and `..` lead to it.
+pub fn resolve(path: &Path) -> PathBuf {
+    let through_folder = || {
+        Some(
+            std::path::absolute(path)
+                .ok()?
+                .parent()?
+                .canonicalize()
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    path.canonicalize()
+        .ok()
+        .or_else(through_folder)
+        .unwrap_or_else(|| path.into())
+}
+
 /// Names the file that was asked for, and not the temporary one that the error may speak of.
 pub fn cannot_write(path: &Path, error: &io::Error) -> anyhow::Error {
     let cause = match error.kind() {

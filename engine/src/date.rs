@@ -63,8 +63,13 @@ impl Date {
     /// The civil date to the nearest second, such as `2029-04-13T21:45:04 UTC`.
     pub fn utc(self) -> String {
         let rounded = Duration::from_total_nanoseconds(self.nanoseconds + NANOSECONDS / 2);
-        let (year, month, day, hour, minute, second, _) =
-            Epoch::from_tdb_duration(rounded).to_gregorian_utc();
+        let (year, month, day, hour, minute, second, _) = {
+            // hifitime looks a leap second up by TAI, and so applies it 37 s early.
+            let tai = Epoch::from_tdb_duration(rounded).to_time_scale(TimeScale::TAI);
+            let behind =
+                |at: Epoch| tai - at.leap_seconds(true).unwrap_or(0.0) * hifitime::Unit::Second;
+            behind(behind(tai)).to_gregorian_tai()
+        };
         format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02} UTC")
     }
 
@@ -96,7 +101,8 @@ impl Date {
         let year = year.parse().ok().filter(|_| hour < 24)?;
         let epoch =
             Epoch::maybe_from_gregorian(year, month, day, hour, minute, second, nanos, scale);
-        Self::from_epoch(epoch.ok()?).after(0.0)
+        // hifitime checks that a 60th second is a real one, but counts it as the 59th.
+        Self::from_epoch(epoch.ok()?).after(f64::from(second == 60))
     }
 }
 
@@ -133,7 +139,8 @@ impl FromStr for Date {
         };
         date.ok_or_else(|| {
             Error::invalid(format!(
-                "\"{text}\" is not a date of the years 1 to 9999; write it like 2029-04-13, \
+                "\"{text}\" is not a date that exists, from the year 1 to 9999 and with no time \
+                 zone; write it like 2029-04-13, \
                  \"2029-04-13T21:46:00 TDB\", \"JD 2451545.0\" or now"
             ))
         })

@@ -60,7 +60,8 @@ pub fn suggestion<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>)
         .iter()
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     match nearest {
-        Some(name) if likeness(name) > 0.8 => format!("did you mean \"{name}\"?"),
+        // In a word as short as a unit, one letter is all the meaning.
+        Some(name) if likeness(name) > 0.8 && word.len() > 2 => format!("did you mean \"{name}\"?"),
         Some(_) if known.len() <= MOST_LISTED => format!("use one of {}", known.join(", ")),
         Some(_) => format!("use one of {} and so on", known[..MOST_LISTED].join(", ")),
         None => "there is none to choose from".into(),

@@ -28,6 +28,7 @@ pub struct Physics {
     /// How gravity is summed.
     pub solver: SolverKind,
     /// How gravity is tamed at short range.
+    #[serde(deserialize_with = "softening")]
     pub softening: Softening,
     /// What touching bodies do.
     pub collisions: Collisions,
@@ -244,6 +245,17 @@ impl Walls {
     pub(crate) fn narrowest(&self) -> f64 {
         (self.max.vector() - self.min.vector()).min_element()
     }
+}
+
+/// Straight from the text, a bare length would be called bad JSON.
+fn softening<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Softening, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    if !value.is_string() && !value.is_object() {
+        return Err(de::Error::custom(
+            r#"use "none", {"plummer": L} or {"min_distance": L}"#,
+        ));
+    }
+    Softening::deserialize(value).map_err(de::Error::custom)
 }
 
 fn strength<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {

@@ -78,7 +78,7 @@ fn pericentre_rate2(bodies: &Bodies, softening: f64) -> f64 {
     primaries.sort_by(|&a, &b| bodies.gm()[b].total_cmp(&bodies.gm()[a]));
     let mut fastest = 0.0_f64;
     for &primary in primaries.iter().take(HEAVIEST) {
-        for body in (0..bodies.len()).filter(|&body| body != primary) {
+        for body in (0..bodies.len()).filter(|&body| body != primary && !bodies.is_fixed(body)) {
             let gm = bodies.gm()[primary] + bodies.gm()[body];
             let r = bodies.positions().get(body) - bodies.positions().get(primary);
             let v = bodies.velocities().get(body) - bodies.velocities().get(primary);

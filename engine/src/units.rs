@@ -32,6 +32,7 @@ type Units = &'static [(&'static str, f64)];
 
 const LENGTHS: Units = &[
     ("m", 1.0),
+    ("cm", 1e-2),
     ("km", 1e3),
     ("au", AU),
     ("ly", LIGHT_YEAR),

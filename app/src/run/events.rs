@@ -64,7 +64,9 @@ impl Events {
             bounces: 0,
             approaches: approaches.collect::<Result<_>>()?,
             escape_radius: options.escape_radius.map(f64::from),
-            escaped: BTreeSet::new(),
+            escaped: options
+                .escape_radius
+                .map_or_else(BTreeSet::new, |radius| already_beyond(bodies, radius.0)),
             stop_on: options.stop_on.clone(),
             stopped: None,
         })
@@ -94,14 +96,28 @@ impl Events {
                 (x + position * (mass / total), v + velocity * (mass / total))
             })
         };
-        let (centre, _) = barycentre(span.duration());
+        let (duration, ends) = (span.duration(), [0.0, span.duration()].map(barycentre));
         let mut found = Vec::new();
         for (index, path) in paths.iter().enumerate() {
-            if path.at(span.duration()).0.distance(centre) >= radius
+            let falling = |seconds: f64, (x, v): (DVec3, DVec3)| {
+                let (position, velocity) = path.at(seconds);
+                (position - x).dot(velocity - v) * duration < 0.0
+            };
+            // One that turns back within the span is farthest where it does.
+            let (farthest, (centre, _)) = match (falling(0.0, ends[0]), falling(duration, ends[1]))
+            {
+                (false, true) => {
+                    let turn =
+                        first_moment(duration, |seconds| falling(seconds, barycentre(seconds)));
+                    (turn, barycentre(turn))
+                }
+                _ => (duration, ends[1]),
+            };
+            if path.at(farthest).0.distance(centre) >= radius
                 && self.escaped.insert(bodies.ids()[index])
             {
                 let distance = |seconds| path.at(seconds).0.distance(barycentre(seconds).0);
-                let seconds = first_moment(span.duration(), |seconds| distance(seconds) >= radius);
+                let seconds = first_moment(farthest, |seconds| distance(seconds) >= radius);
                 found.push((
                     seconds,
                     Event {
@@ -148,6 +164,18 @@ impl Events {
         }
         ControlFlow::Continue(())
     }
+}
+
+/// Those that cannot escape because they have. A run that stopped at an escape starts on the radius,
+/// to within the error of a path.
+fn already_beyond(bodies: &Bodies, radius: f64) -> BTreeSet<BodyId> {
+    let (centre, _) = bodies.barycentre();
+    let beyond =
+        |&index: &usize| bodies.positions().get(index).distance(centre) > (1.0 - 1e-8) * radius;
+    (0..bodies.len())
+        .filter(beyond)
+        .map(|index| bodies.ids()[index])
+        .collect()
 }
 
 impl Watcher for Events {

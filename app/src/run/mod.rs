@@ -54,7 +54,7 @@ impl Options {
             .map(|out| self.save(out, &scene, &mut world))
             .transpose();
         let tracked = track.map(Track::finish).transpose();
-        for notice in world.notices() {
+        for notice in &summary.notices {
             eprintln!("note: {notice}");
         }
         let mut stdout = io::stdout().lock();

@@ -37,7 +37,7 @@ pub struct Options {
     /// Write the states along the way as CSV
     #[arg(
         long,
-        value_name = "FILE.csv",
+        value_name = "FILE.csv", value_parser = table_file,
         requires = "every",
         help_heading = "Tracks"
     )]
@@ -106,7 +106,7 @@ impl Options {
     /// Refuses, as bad usage, what is wrong whatever the scene.
     pub fn check(&self) -> Result<(), clap::Error> {
         let same_file =
-            |(a, b): (&Path, &Path)| std::path::absolute(a).ok() == std::path::absolute(b).ok();
+            |(a, b): (&Path, &Path)| crate::files::resolve(a) == crate::files::resolve(b);
         let clashes =
             |other: Option<&Path>| self.track.as_deref().zip(other).is_some_and(same_file);
         let faults = [
@@ -156,6 +156,12 @@ fn state_file(text: &str) -> Result<PathBuf, &'static str> {
     known
         .then(|| text.into())
         .ok_or("the name must end in .json or .csv")
+}
+
+fn table_file(text: &str) -> Result<PathBuf, &'static str> {
+    has_extension(text.as_ref(), "csv")
+        .then(|| text.into())
+        .ok_or("the name must end in .csv")
 }
 
 fn pair(text: &str) -> Result<[String; 2], &'static str> {

@@ -13,6 +13,8 @@ use super::options::Stop;
 
 /// The text lists this many merges and as many bounces; the JSON lists all.
 const MOST_LISTED: usize = 20;
+/// A drift in energy beyond this gets a notice.
+const LARGE_DRIFT: f64 = 1e-2;
 
 #[derive(Serialize)]
 pub(super) struct Summary {
@@ -34,7 +36,7 @@ pub(super) struct Summary {
     merges: usize,
     bounces: u64,
     events: Vec<Dated>,
-    notices: Vec<String>,
+    pub notices: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -57,6 +59,12 @@ impl Summary {
         events: Events,
         result: &anyhow::Result<()>,
     ) -> Self {
+        let (balance, mut notices) = (world.balance(), world.notices());
+        if balance.drift.energy.abs() > LARGE_DRIFT
+            && world.plan().integrator != IntegratorKind::Gauss
+        {
+            notices.push("the energy has drifted far: the step is too long for this motion; shorten --step, or use --integrator gauss".into());
+        }
         let dated = |event: Event| {
             let date = world.epoch().and_then(|epoch| epoch.after(event.time));
             Dated {
@@ -77,7 +85,7 @@ impl Summary {
             wall_seconds: wall.as_secs_f64(),
             stopped_on: events.stopped(),
             error: result.as_ref().err().map(|error| format!("{error:#}")),
-            balance: world.balance(),
+            balance,
             merges: events
                 .list
                 .iter()
@@ -85,7 +93,7 @@ impl Summary {
                 .count(),
             bounces: events.bounces,
             events: events.list.into_iter().map(dated).collect(),
-            notices: world.notices(),
+            notices,
         }
     }
 }
@@ -109,7 +117,8 @@ impl fmt::Display for Summary {
         if let Some(date) = self.date {
             write!(f, " to {}", date.utc())?;
         }
-        writeln!(f, ", {} steps in {:.3} s", self.steps, self.wall_seconds)?;
+        let noun = if self.steps == 1 { "step" } else { "steps" };
+        writeln!(f, ", {} {noun} in {:.3} s", self.steps, self.wall_seconds)?;
         match self.stopped_on {
             Some(Stop::Collision) => writeln!(f, "stopped   at a collision")?,
             Some(Stop::Escape) => writeln!(f, "stopped   at an escape")?,

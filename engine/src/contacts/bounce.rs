@@ -12,12 +12,19 @@ use crate::Totals;
 use crate::system::System;
 
 /// A heap can go on passing impulses round for ever. What is left sinks, and is met again.
-const MOST_PASSES: usize = 32;
+const PASSES: usize = 32;
+/// A blow that loses nothing must be followed to its end: a light ball between two heavy ones is hit
+/// thousands of times. Only one that is wedged tight has no end.
+const MOST_LOSSLESS_VISITS: usize = 4_000_000;
+/// A closing speed below this share of the fastest one holds 1e-14 of its energy.
+const NEGLIGIBLE: f64 = 1e-7;
 
 pub(super) struct Solver<'a> {
     system: &'a mut System,
     /// 1 if time runs forwards, -1 if backwards.
     direction: f64,
+    /// The highest closing speed so far.
+    fastest: f64,
     pub outcome: Outcome,
 }
 
@@ -26,14 +33,27 @@ impl<'a> Solver<'a> {
         Self {
             system,
             direction,
+            fastest: 0.0,
             outcome: Outcome::default(),
         }
     }
 
     /// Undoes what `resting` contacts have sunk in the time `elapsed`.
     pub fn settle(&mut self, resting: &[Touch], elapsed: f64) {
-        self.repeat(resting, |solver, touch| solver.separate(touch, 0.0));
-        self.repeat(resting, |solver, touch| solver.stop(touch, 0.0, elapsed));
+        // One that is in the middle of a hop is left in the air.
+        let landed = |touch: &Touch| {
+            let shape = touch.shape(self.system);
+            shape.gap(touch.relative(self.system.bodies.positions())).0 <= 0.0
+        };
+        let mut landed: Vec<bool> = resting.iter().map(landed).collect();
+        self.repeat(resting.len(), PASSES, |solver, i| {
+            let gap = solver.separate(resting[i], 0.0);
+            landed[i] |= gap.is_some();
+            gap == Some(true)
+        });
+        self.repeat(resting.len(), PASSES, |solver, i| {
+            landed[i] && solver.stop(resting[i], 0.0, elapsed)
+        });
     }
 
     /// Bounces whatever is closing among the `touching`, of which some were `resting` already.
@@ -57,25 +77,43 @@ impl<'a> Solver<'a> {
         }
         // Moving two bodies apart changes their energy, so an overlap that is only the error of
         // the moment of contact is left alone.
-        self.repeat(touching, |solver, touch| match touch.partner {
-            Partner::Wall { .. } => solver.separate(touch, 0.0),
-            Partner::Body(_) => solver.separate(touch, touch.shape(solver.system).slop()),
+        self.repeat(touching.len(), PASSES, |solver, i| {
+            let shape = touching[i].shape(solver.system);
+            solver.separate(touching[i], shape.plane.map_or(shape.slop(), |_| 0.0)) == Some(true)
         });
         let physics = &self.system.physics;
         let (between, at_wall) = (
             physics.restitution,
             physics.walls.map_or(1.0, |w| w.restitution),
         );
-        self.repeat(touching, |solver, touch| match touch.partner {
-            Partner::Wall { .. } => solver.stop(touch, at_wall, 0.0),
-            Partner::Body(_) => solver.stop(touch, between, 0.0),
+        let restitution = |touch: &Touch| match touch.partner {
+            Partner::Wall { .. } => at_wall,
+            Partner::Body(_) => between,
+        };
+        let liveliest = touching.iter().map(restitution).fold(0.0, f64::max);
+        let passes = ((PASSES as f64 / (1.0 - liveliest)) as usize)
+            .min(MOST_LOSSLESS_VISITS / touching.len().max(1));
+        // A blow may take a pass for each ball of a row.
+        self.repeat(touching.len(), passes + touching.len(), |solver, i| {
+            solver.stop(touching[i], restitution(&touching[i]), 0.0)
         });
     }
 
+    /// Takes away the last trace of motion across a contact that a force is about to hold.
+    pub fn still(&mut self, touch: Touch) {
+        let (closing, normal) = self.closing(touch);
+        self.apply(touch, DVec3::ZERO, self.direction * closing * normal);
+    }
+
     /// Passes over the contacts until `act` finds nothing more to do.
-    fn repeat(&mut self, contacts: &[Touch], mut act: impl FnMut(&mut Self, Touch) -> bool) {
-        for _ in 0..MOST_PASSES {
-            if contacts.iter().filter(|&&touch| act(self, touch)).count() == 0 {
+    fn repeat(
+        &mut self,
+        contacts: usize,
+        passes: usize,
+        mut act: impl FnMut(&mut Self, usize) -> bool,
+    ) {
+        for _ in 0..passes {
+            if (0..contacts).filter(|&i| act(self, i)).count() == 0 {
                 break;
             }
         }
@@ -93,12 +131,12 @@ impl<'a> Solver<'a> {
         )
     }
 
-    /// Removes an overlap that is deeper than `allowed`. Returns whether it was a sizeable one.
-    fn separate(&mut self, touch: Touch, allowed: f64) -> bool {
+    /// Removes an overlap that is deeper than `allowed`, if there is one. Returns whether it was sizeable.
+    fn separate(&mut self, touch: Touch, allowed: f64) -> Option<bool> {
         let (bodies, shape) = (&self.system.bodies, touch.shape(self.system));
         let (gap, normal) = shape.gap(touch.relative(bodies.positions()));
         if gap >= -allowed {
-            return false;
+            return None;
         }
         // Two bodies that circle each other keep their angular momentum as they are moved apart.
         let slowing = match touch.partner {
@@ -111,11 +149,11 @@ impl<'a> Solver<'a> {
             }
         };
         self.apply(touch, -gap * normal, slowing);
-        gap < -0.01 * shape.slop()
+        Some(gap < -0.01 * shape.slop())
     }
 
     /// Turns a closing contact round. Friction is taken to have acted evenly over the time
-    /// `elapsed`. Returns whether it was closing by more than rounding error.
+    /// `elapsed`. Returns whether it was closing by more than a negligible speed.
     fn stop(&mut self, touch: Touch, restitution: f64, elapsed: f64) -> bool {
         let (closing, normal) = self.closing(touch);
         if closing <= 0.0 {
@@ -137,14 +175,16 @@ impl<'a> Solver<'a> {
             0.5 * elapsed * friction,
             self.direction * kick * normal + friction,
         );
-        closing > 1e-12 * velocity.length()
+        self.fastest = self.fastest.max(closing);
+        closing > NEGLIGIBLE * self.fastest
     }
 
     /// Changes a contact's relative position and velocity, each body taking its share.
     fn apply(&mut self, touch: Touch, shift: DVec3, kick: DVec3) {
         let bodies = &mut self.system.bodies;
         let (body, mass) = (touch.body, bodies.masses()[touch.body]);
-        let share = match touch.partner {
+        let [share, other_share] = touch.shares(bodies);
+        match touch.partner {
             Partner::Wall { .. } => {
                 let (x, v) = (bodies.positions().get(body), bodies.velocities().get(body));
                 let gravity = self
@@ -156,21 +196,13 @@ impl<'a> Solver<'a> {
                 self.outcome.walls +=
                     Totals::of_motion(mass, x, v) - Totals::of_motion(mass, x + shift, v + kick);
                 self.outcome.walls.energy += mass * gravity.dot(shift);
-                1.0
             }
             Partner::Body(other) => {
-                let other_mass = bodies.masses()[other];
-                let (share, other_share) = match (bodies.is_fixed(body), bodies.is_fixed(other)) {
-                    (true, _) => (0.0, 1.0),
-                    (_, true) => (1.0, 0.0),
-                    _ => (other_mass / (mass + other_mass), mass / (mass + other_mass)),
-                };
                 bodies.state.position.add(other, -other_share * shift);
                 bodies.state.velocity.add(other, -other_share * kick);
                 self.outcome.paired = true;
-                share
             }
-        };
+        }
         bodies.state.position.add(body, share * shift);
         bodies.state.velocity.add(body, share * kick);
     }

@@ -1,14 +1,19 @@
 //! Merging: mass and momentum are kept, the result sits at the centre of mass, and volumes add.
 //!
 //! The heavier body goes on, with its name and looks. A fixed one always does, and stays put.
+//! Nothing grows wider than the box that it is in.
 
 use super::Impact;
 use super::touch::{Partner, Touch};
-use crate::Bodies;
+use crate::system::System;
 
 /// Merges each touching pair of which both still exist. Returns the kinetic energy that is lost.
-pub(super) fn merge(bodies: &mut Bodies, touching: &[Touch], impacts: &mut Vec<Impact>) -> f64 {
-    let mut heat = 0.0;
+pub(super) fn merge(system: &mut System, touching: &[Touch], impacts: &mut Vec<Impact>) -> f64 {
+    let (bodies, mut heat) = (&mut system.bodies, 0.0);
+    let largest = system
+        .physics
+        .walls
+        .map_or(f64::INFINITY, |walls| 0.5 * walls.narrowest());
     let mut rows: Vec<_> = bodies.rows().into_iter().map(Some).collect();
     for touch in touching {
         let Partner::Body(other) = touch.partner else {
@@ -38,7 +43,9 @@ pub(super) fn merge(bodies: &mut Bodies, touching: &[Touch], impacts: &mut Vec<I
         whole.position += (part.position - whole.position) * share;
         whole.velocity += (part.velocity - whole.velocity) * share;
         if part.radius > 0.0 {
-            whole.radius = (whole.radius.powi(3) + part.radius.powi(3)).cbrt();
+            whole.radius = (whole.radius.powi(3) + part.radius.powi(3))
+                .cbrt()
+                .min(largest.max(whole.radius));
         }
         (rows[kept], rows[gone]) = (Some(whole), None);
     }

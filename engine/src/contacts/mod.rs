@@ -5,16 +5,19 @@
 //!
 //! A ball that bounces ever lower would cut infinitely many steps. So a contact that cannot open
 //! wider than its *slop* counts as *resting*: it may sink a little during a step, and is put back,
-//! without a bounce, whenever the state is read. Massless bodies pass through each other.
+//! without a bounce, whenever the state is read. One that stands alone is also held by a force, and
+//! then hardly sinks. Massless bodies pass through each other.
 
 mod bounce;
 mod broad;
 mod merge;
+mod support;
 mod sweep;
 mod touch;
 
 use serde::{Deserialize, Serialize};
 
+use crate::forces::{Ground, Support};
 use crate::integrators::{Chord, Integrator};
 use crate::system::System;
 use crate::{BodyId, Collisions, Totals};
@@ -54,23 +57,32 @@ pub(crate) struct Memory {
     resting: Vec<Touch>,
     /// The contact that ended the last step.
     trigger: Option<Touch>,
-    /// The bodies have been placed, and not yet checked for overlaps.
-    fresh: bool,
+    /// Whether the contacts must be resolved before the next step. Doing so twice is not the same
+    /// as doing it once, so this must outlast a stop between the two.
+    pending: bool,
+    /// Those that a force holds during the last step.
+    supports: Vec<Support>,
 }
 
 impl Memory {
     /// Whether it speaks only of the first `bodies` bodies.
     pub fn fits(&self, bodies: usize) -> bool {
-        self.resting
-            .iter()
-            .chain(&self.trigger)
-            .all(|touch| touch.fits(bodies))
+        let held = |support: &Support| match support.ground {
+            Ground::Wall { .. } => support.body < bodies,
+            Ground::Body { other, .. } => support.body.max(other) < bodies,
+        };
+        self.supports.iter().all(held)
+            && self
+                .resting
+                .iter()
+                .chain(&self.trigger)
+                .all(|touch| touch.fits(bodies))
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Contacts {
-    pub memory: Memory,
+    memory: Memory,
     /// Whether two bodies can collide.
     pairs: bool,
     walled: bool,
@@ -79,12 +91,14 @@ pub(crate) struct Contacts {
 }
 
 impl Contacts {
-    pub fn new(system: &System) -> Self {
+    /// For bodies that have just been placed.
+    pub fn new(system: &mut System) -> Self {
+        system.extras.set_supports(&[]);
         let solid = system.bodies.radii().iter().any(|&radius| radius > 0.0);
         let pairs = solid && system.physics.collisions != Collisions::Ignore;
         let walled = system.physics.walls.is_some();
         let memory = Memory {
-            fresh: pairs || walled,
+            pending: pairs || walled,
             ..Memory::default()
         };
         Self {
@@ -93,6 +107,25 @@ impl Contacts {
             walled,
             ..Self::default()
         }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// Takes up where the contacts that had `memory` left off.
+    pub fn recall(&mut self, system: &mut System, memory: &Memory) {
+        self.memory.clone_from(memory);
+        system.extras.set_supports(&memory.supports);
+    }
+
+    /// Sets the forces that hold what rests, for the next step.
+    pub fn hold(&mut self, system: &mut System) {
+        let held = support::find(system, &self.memory.resting);
+        let mut solver = Solver::new(system, 1.0);
+        held.iter().for_each(|&(touch, _)| solver.still(touch));
+        self.memory.supports = held.into_iter().map(|(_, support)| support).collect();
+        system.extras.set_supports(&self.memory.supports);
     }
 
     /// Whether there is anything to sweep for.
@@ -104,7 +137,7 @@ impl Contacts {
     /// Whether something must be resolved before the next step.
     #[inline]
     pub fn pending(&self) -> bool {
-        self.memory.fresh || self.memory.trigger.is_some() || self.resting()
+        self.memory.pending
     }
 
     #[inline]
@@ -130,6 +163,7 @@ impl Contacts {
         let (first, still_resting) = sweep.finish();
         self.memory.resting = still_resting;
         self.memory.trigger = first.map(|(_, touch)| touch);
+        self.memory.pending = first.is_some() || self.resting() || !self.memory.supports.is_empty();
         first.map(|(fraction, _)| fraction)
     }
 
@@ -141,8 +175,8 @@ impl Contacts {
     }
 
     /// Everything that touches at the bodies' own state, which [`Self::resolve`] is to be given.
-    pub fn due(&mut self, system: &System) -> Vec<Touch> {
-        self.memory.fresh = false;
+    pub fn due(&mut self, system: &System, direction: f64) -> Vec<Touch> {
+        self.memory.pending = false;
         let bodies = &system.bodies;
         self.chords.clear();
         self.chords.extend((0..bodies.len()).map(|i| {
@@ -156,7 +190,7 @@ impl Contacts {
         let mut touching = Vec::from_iter(self.memory.trigger.take());
         self.broad
             .candidates(system, &self.chords, self.pairs, |touch| {
-                if touch.is_closed(system) {
+                if touch.is_closed(system, direction) {
                     touching.push(touch);
                 }
             });
@@ -179,9 +213,9 @@ impl Contacts {
                 .iter()
                 .any(|touch| matches!(touch.partner, Partner::Body(_)))
             {
-                heat += merge::merge(&mut system.bodies, &touching, &mut merges);
+                heat += merge::merge(system, &touching, &mut merges);
                 self.memory.resting.clear();
-                touching = self.due(system);
+                touching = self.due(system, direction);
             }
         }
         let mut solver = Solver::new(system, direction);

@@ -3,15 +3,18 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::Collisions;
 use crate::system::System;
+use crate::{Bodies, Collisions};
 
 /// A gap below this share of a contact's size is closed.
 const SLOP: f64 = 1e-4;
-/// The same for bodies that merge: there is no resting, so it need only cover rounding.
-const MERGE_SLOP: f64 = 1e-9;
+/// The same for a point, and for bodies that merge, as a share of all that they touch. It need only
+/// cover rounding.
+const FINE_SLOP: f64 = 1e-9;
 /// How far a resting contact may sink in one step, as a share of its size. This limits the step.
 const SINK: f64 = 0.02;
+/// A point has no size of its own, so for sinking it takes this share of what it touches.
+const POINT_SIZE: f64 = 0.01;
 
 /// A body, by its index, and what it may touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,11 +41,27 @@ pub(super) struct Shape {
     pub plane: Option<DVec3>,
     /// The distance along the normal at which the two touch.
     pub reach: f64,
-    /// What the slop and the sink are shares of.
-    size: f64,
+    /// A gap narrower than this is closed.
+    slop: f64,
+    /// How far it may sink in one step.
+    sink: f64,
 }
 
 impl Shape {
+    /// `radius` is the smaller party's, and `whole` the size of what it touches.
+    fn new(plane: Option<DVec3>, reach: f64, radius: f64, whole: f64) -> Self {
+        let (slop, sink) = match radius {
+            0.0 => (FINE_SLOP * whole, SINK * POINT_SIZE * whole),
+            _ => (SLOP * radius, SINK * radius),
+        };
+        Self {
+            plane,
+            reach,
+            slop,
+            sink,
+        }
+    }
+
     /// The gap, negative for an overlap, and the direction in which the body must move to widen it.
     pub fn gap(&self, position: DVec3) -> (f64, DVec3) {
         let (normal, distance) = match self.plane {
@@ -53,11 +72,11 @@ impl Shape {
     }
 
     pub fn slop(&self) -> f64 {
-        SLOP * self.size
+        self.slop
     }
 
     pub fn sink(&self) -> f64 {
-        SINK * self.size
+        self.sink
     }
 }
 
@@ -79,28 +98,12 @@ impl Touch {
                     false => (DVec3::AXES[axis], walls.min),
                 };
                 let reach = normal.dot(corner.vector()) + radius;
-                Shape {
-                    plane: Some(normal),
-                    reach,
-                    size: size_at_wall(system, self.body),
-                }
+                Shape::new(Some(normal), reach, radius, walls.narrowest())
             }
-            (Partner::Wall { .. }, None) => Shape {
-                plane: None,
-                reach: f64::NEG_INFINITY,
-                size: 0.0,
-            },
+            (Partner::Wall { .. }, None) => Shape::new(None, f64::NEG_INFINITY, 0.0, 0.0),
             (Partner::Body(other), _) => {
                 let (reach, smaller) = (radius + radii[other], radius.min(radii[other]));
-                Shape {
-                    plane: None,
-                    reach,
-                    size: if smaller > 0.0 {
-                        smaller
-                    } else {
-                        POINT_SIZE * reach
-                    },
-                }
+                Shape::new(None, reach, smaller, reach)
             }
         }
     }
@@ -113,30 +116,33 @@ impl Touch {
         }
     }
 
-    /// Whether the two touch, at the bodies' own state.
-    pub(super) fn is_closed(self, system: &System) -> bool {
-        let shape = self.shape(system);
-        let merging = shape.plane.is_none() && system.physics.collisions == Collisions::Merge;
-        let slop = if merging {
-            MERGE_SLOP * shape.size
-        } else {
-            shape.slop()
-        };
-        shape.gap(self.relative(system.bodies.positions())).0 <= slop
+    /// The parts of a change in their relative motion that the body and its partner take.
+    pub(super) fn shares(self, bodies: &Bodies) -> [f64; 2] {
+        match self.partner {
+            Partner::Body(_) if bodies.is_fixed(self.body) => [0.0, 1.0],
+            Partner::Body(other) if !bodies.is_fixed(other) => {
+                let (mass, other_mass) = (bodies.masses()[self.body], bodies.masses()[other]);
+                [other_mass, mass].map(|part| part / (mass + other_mass))
+            }
+            _ => [1.0, 0.0],
+        }
     }
-}
 
-/// A point has no size of its own, so it takes this share of what it touches.
-const POINT_SIZE: f64 = 0.01;
-
-fn size_at_wall(system: &System, body: usize) -> f64 {
-    match (system.bodies.radii()[body], system.physics.walls) {
-        (0.0, Some(walls)) => POINT_SIZE * walls.narrowest(),
-        (radius, _) => radius,
+    /// Whether the two touch, at the bodies' own state. Two that would merge do not if they are
+    /// only leaving each other's surface, as time runs in `direction`.
+    pub(super) fn is_closed(self, system: &System, direction: f64) -> bool {
+        let shape = self.shape(system);
+        let (gap, normal) = shape.gap(self.relative(system.bodies.positions()));
+        if shape.plane.is_some() || system.physics.collisions != Collisions::Merge {
+            return gap <= shape.slop();
+        }
+        let leaving = direction * normal.dot(self.relative(system.bodies.velocities())) > 0.0;
+        gap <= FINE_SLOP * if leaving { -shape.reach } else { shape.reach }
     }
 }
 
 /// At least the slop of any contact of `body` with a wall, or with a body that is no larger.
 pub(super) fn widest_slop(system: &System, body: usize) -> f64 {
-    SLOP * size_at_wall(system, body)
+    let room = system.physics.walls.map_or(0.0, |walls| walls.narrowest());
+    SLOP * system.bodies.radii()[body] + FINE_SLOP * room
 }

@@ -6,12 +6,14 @@
 mod anchors;
 mod oblateness;
 mod relativity;
+mod supports;
 mod uniform;
 
 use crate::columns::{OUTSIDE_SLOTS, State};
 use crate::gravity::law::Law;
 use crate::lanes::{Lanes, V3};
 use crate::{Bodies, Physics, Totals, Vectors};
+pub(crate) use supports::{Ground, Support};
 
 /// A force that is added after gravity has been summed.
 trait ExtraForce: Sized {
@@ -44,14 +46,18 @@ macro_rules! extras {
         #[derive(Default)]
         pub(crate) struct Extras {
             $($name: Option<$type>,)*
-            any: bool,
             scratch: [Vec<V3<f64>>; 4],
         }
 
         impl Extras {
             pub fn new(bodies: &Bodies, physics: &Physics) -> Self {
                 $(let $name = <$type>::new(bodies, physics);)*
-                Self { any: $($name.is_some())||*, $($name,)* scratch: Default::default() }
+                Self { $($name,)* scratch: Default::default() }
+            }
+
+            #[inline(always)]
+            pub fn any(&self) -> bool {
+                $(self.$name.is_some())|*
             }
 
             /// `acceleration` ends with the outside slots, which are overwritten.
@@ -81,19 +87,19 @@ macro_rules! extras {
     };
 }
 
-// In this order: relativity changes the inertia that every earlier force meets, and the anchors
-// take up whatever then acts on a fixed body.
+// In this order: relativity changes the inertia that every earlier force meets, the anchors take
+// up whatever then acts on a fixed body, and the supports answer all of that.
 extras! {
     uniform: uniform::Uniform,
     oblateness: oblateness::Oblate,
     relativity: relativity::Relativity,
     anchors: anchors::Anchors,
+    supports: supports::Supports,
 }
 
 impl Extras {
-    #[inline(always)]
-    pub fn any(&self) -> bool {
-        self.any
+    pub fn set_supports(&mut self, list: &[Support]) {
+        self.supports = (!list.is_empty()).then(|| supports::Supports(list.to_vec()));
     }
 
     /// Adds the extra forces at one state to the Newtonian `acceleration`.

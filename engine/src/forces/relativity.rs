@@ -17,7 +17,6 @@
 //! The a_b come from the integrator's estimate: `gauss` iterates them to convergence, and the
 //! fixed-step methods use Newton's. There is no gravitational radiation and no horizon.
 
-use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
 use super::{ExtraForce, Law, Outside, Phase};
@@ -35,21 +34,12 @@ pub(super) struct Relativity {
     notice: Option<String>,
 }
 
-/// What the pair terms need to know of each body.
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Local<L> {
-    depth: L,
-    speed2: L,
-    /// 1, unless the field is so strong that the a_b terms must be cut for their iteration to
-    /// converge.
-    coupling: L,
-}
-
-// SAFETY: three fields of one plain type in C layout leave no padding.
-unsafe impl<L: Lanes> Zeroable for Local<L> {}
-// SAFETY: as above.
-unsafe impl<L: Lanes> Pod for Local<L> {}
+/// What the pair terms need to know of each body, at the places below.
+type Local<L> = [L; 3];
+const DEPTH: usize = 0;
+const SPEED2: usize = 1;
+/// 1, unless the field is so strong that the a_b terms must be cut for their iteration to converge.
+const COUPLING: usize = 2;
 
 impl ExtraForce for Relativity {
     fn new(bodies: &Bodies, physics: &Physics) -> Option<Self> {
@@ -77,13 +67,13 @@ impl ExtraForce for Relativity {
                 let d = phase.separation(a, b);
                 let inverse = phase.law.attraction(d) * phase.law.distance2(d);
                 depth = inverse.mul_add(L::of(gm[b]), depth);
-                locals[b].depth = inverse.mul_add(L::of(gm[a]), locals[b].depth);
+                locals[b][DEPTH] = inverse.mul_add(L::of(gm[a]), locals[b][DEPTH]);
             }
-            locals[a].depth = depth;
+            locals[a][DEPTH] = depth;
         }
         for (local, velocity) in locals.iter_mut().zip(phase.velocity) {
-            local.speed2 = velocity.dot(*velocity);
-            local.coupling = limit / limit.max(k * local.depth);
+            local[SPEED2] = velocity.dot(*velocity);
+            local[COUPLING] = limit / limit.max(k * local[DEPTH]);
         }
 
         for a in 0..locals.len() {
@@ -105,14 +95,14 @@ impl ExtraForce for Relativity {
 
         let mut strongest = L::of(0.0);
         for (a, (local, force)) in locals.iter().zip(acceleration).enumerate() {
-            strongest = strongest.max(local.depth.max(local.speed2));
+            strongest = strongest.max(local[DEPTH].max(local[SPEED2]));
             if !phase.bodies.is_fixed(a) {
                 let v = phase.velocity[a];
                 let across = k.mul_add(
-                    local.speed2.mul_add(L::of(0.5), L::of(3.0) * local.depth),
+                    local[SPEED2].mul_add(L::of(0.5), L::of(3.0) * local[DEPTH]),
                     one,
                 );
-                let along = k.mul_add(local.speed2, across);
+                let along = k.mul_add(local[SPEED2], across);
                 *force = v.neg_mul_add(k * v.dot(*force) / along, *force) * (one / across);
             }
         }
@@ -163,18 +153,18 @@ fn pair_terms<L: Lanes<Scalar = f64>>(
     let (va, vb, ab) = (phase.velocity[a], phase.velocity[b], phase.estimate[b]);
     let (here, there) = (locals[a], locals[b]);
     let (alpha, beta) = (n.dot(va), n.dot(vb));
-    let radial = L::of(1.5) * beta.neg_mul_add(beta, here.speed2) + L::of(2.0) * there.speed2
-        - va.dot(vb).mul_add(L::of(4.0), here.depth + there.depth);
-    let along_n = radial.mul_add(inverse, L::of(0.5) * here.coupling * n.dot(ab));
+    let radial = L::of(1.5) * beta.neg_mul_add(beta, here[SPEED2]) + L::of(2.0) * there[SPEED2]
+        - va.dot(vb).mul_add(L::of(4.0), here[DEPTH] + there[DEPTH]);
+    let along_n = radial.mul_add(inverse, L::of(0.5) * here[COUPLING] * n.dot(ab));
     let along_va = L::of(3.0) * (beta - alpha) * inverse;
     let along_vb = alpha.mul_add(inverse, L::of(0.0) - along_va);
-    let dragged = ab * (L::of(3.5) * here.coupling);
+    let dragged = ab * (L::of(3.5) * here[COUPLING]);
     n.mul_add(along_n, va.mul_add(along_va, vb.mul_add(along_vb, dragged)))
 }
 
 #[cold]
 fn invalid_for<L: Lanes<Scalar = f64>>(bodies: &Bodies, locals: &[Local<L>]) -> Option<String> {
-    let strength = |i: &usize| locals[*i].depth.max(locals[*i].speed2).sum();
+    let strength = |i: &usize| locals[*i][DEPTH].max(locals[*i][SPEED2]).sum();
     let body = (0..locals.len()).max_by(|a, b| strength(a).total_cmp(&strength(b)))?;
     Some(format!(
         "{} moved too fast or too deep in a well for first-order relativity: \

@@ -57,7 +57,8 @@ impl Interrupt {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Lets the world step again.
+    /// Lets the world step again. It is for the thread that runs the world, between two calls:
+    /// a sum that is under way must not lose sight of why it stopped.
     pub fn clear(&self) {
         self.0.store(false, Ordering::Relaxed);
     }

@@ -51,6 +51,10 @@ impl Pace {
             gravity,
         });
         let count = system.bodies.len();
+        // Any pair that matters has a free body, and has been measured from that one.
+        for &i in system.bodies.fixed() {
+            self.rates2[i] = 0.0;
+        }
         if let Some(walls) = system.physics.walls {
             let size = walls.narrowest();
             for (i, rate2) in self.rates2[..count].iter_mut().enumerate() {

@@ -236,7 +236,7 @@ impl BodyEntry {
         require(
             !(moving && self.fixed == Some(true)),
             "fixed",
-            "needs a position, not an orbit",
+            "needs a position of its own, not one from an orbit or the ephemeris",
         )
     }
 }

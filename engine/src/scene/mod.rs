@@ -125,6 +125,7 @@ impl Scene {
         carried.advance_to(start.since(date))?;
         let mut world = World::new(carried.bodies().clone(), self.physics.clone(), backend)?;
         world.set_clock(Some(start), 0.0.into());
+        world.real_sky = carried.real_sky;
         Ok(world)
     }
 
@@ -208,6 +209,7 @@ impl Scene {
         }
         let mut world = World::new(bodies, self.physics.clone(), backend)?;
         world.set_clock(epoch, time.into());
+        world.real_sky = needs_sky;
         if let Some(resume) = self
             .resume
             .as_ref()

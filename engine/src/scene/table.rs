@@ -87,11 +87,9 @@ fn orbit_cells(bodies: &Bodies, orbit: Option<Orbit>) -> (String, [Option<f64>; 
     let Some(orbit) = orbit else {
         return Default::default();
     };
-    let names: Vec<_> = orbit
-        .around
-        .iter()
-        .map(|&index| bodies.name(index))
-        .collect();
+    let mut around = orbit.around.clone();
+    around.sort_unstable();
+    let names: Vec<_> = around.iter().map(|&index| bodies.name(index)).collect();
     let elements = orbit.elements();
     let cells = [
         orbit.semi_major_axis(),

@@ -10,7 +10,7 @@ use crate::integrators;
 use crate::ledger::Accounts;
 use crate::quantity::{Duration, Length};
 use crate::system::Halt;
-use crate::{Error, Impact, Merge, Time, Totals};
+use crate::{Collisions, Error, Impact, Merge, Time, Totals};
 
 impl World {
     /// Moves to `seconds` after the scene's start, forwards or backwards.
@@ -46,7 +46,7 @@ impl World {
         }
         if self.h * direction < 0.0 {
             // What is ahead in the old direction, a contact included, will not happen.
-            self.contacts = crate::contacts::Contacts::new(&self.system);
+            self.contacts = crate::contacts::Contacts::new(&mut self.system);
             self.integrator.restart(&self.system);
             self.close_step();
         }
@@ -158,15 +158,18 @@ impl World {
     /// Merges and bounces whatever touches at the end of the last step, and restarts from there.
     fn resolve_contacts(&mut self, direction: f64) -> Vec<Impact> {
         self.show();
-        let (touching, count) = (self.contacts.due(&self.system), self.bodies().len());
+        let (touching, count) = (
+            self.contacts.due(&self.system, direction),
+            self.bodies().len(),
+        );
         let before = (!touching.is_empty()).then(|| self.system.totals());
         let outcome = self.contacts.resolve(&mut self.system, touching, direction);
-        if self.bodies().len() == count {
-            self.integrator.restart(&self.system);
-        } else {
+        if self.bodies().len() != count {
             self.refresh_extras();
             self.integrator = integrators::build(&self.plan, &self.system);
         }
+        self.contacts.hold(&mut self.system);
+        self.integrator.restart(&self.system);
         if let Some(before) = before {
             let loss = self.ledger.loss(before, self.system.totals());
             self.charge(loss, &outcome);
@@ -216,7 +219,10 @@ impl World {
             (0..bodies.len()).filter(|&other| other != body && other.min(body) < bodies.sources());
         let nearest = others.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
         let (name, time) = (bodies.name(body), Duration(self.now.seconds()));
-        let advice = "give them radii and let them collide, or set a softening";
+        let advice = match self.physics().collisions {
+            Collisions::Ignore => "collisions are ignored: let them collide, or set a softening",
+            _ => "give them radii so that they collide, or set a softening",
+        };
         Error::Breakdown(
             match nearest.map(|other| (bodies.name(other), Length(distance(other)))) {
                 Some((other, _)) if singular => format!(

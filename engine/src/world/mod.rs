@@ -55,6 +55,10 @@ pub struct World {
     h: f64,
     steps: u64,
     epoch: Option<Date>,
+    /// Whether any body came from the ephemeris.
+    pub(crate) real_sky: bool,
+    /// Whether it was saved in the middle of a run that it could not take up.
+    restarted: bool,
     heirs: BTreeMap<BodyId, BodyId>,
     notices: Vec<String>,
 }
@@ -63,11 +67,11 @@ impl World {
     /// A world at time zero. Refuses bodies or settings that cannot run, naming the cause.
     pub fn new(bodies: Bodies, physics: Physics, backend: Backend) -> Result<Self, Error> {
         validate::check(&bodies, &physics)?;
-        let system = System::new(bodies, physics, backend);
+        let mut system = System::new(bodies, physics, backend);
         let plan = Plan::choose(&system);
         Ok(Self {
             integrator: integrators::build(&plan, &system),
-            contacts: Contacts::new(&system),
+            contacts: Contacts::new(&mut system),
             ledger: Ledger::open(system.totals()),
             unbooked: Accounts::default(),
             now: Time::default(),
@@ -76,6 +80,8 @@ impl World {
             h: 0.0,
             steps: 0,
             epoch: None,
+            real_sky: false,
+            restarted: false,
             heirs: BTreeMap::new(),
             notices: Vec::new(),
             system,
@@ -86,13 +92,13 @@ impl World {
     /// A copy that goes on exactly as this world does, for a checkpoint or a forecast. It has an
     /// interrupt of its own, and the solver that its settings name.
     pub fn fork(&self) -> Self {
-        let system = System::new(
+        let mut system = System::new(
             self.bodies().clone(),
             self.physics().clone(),
             self.backend(),
         );
-        let mut contacts = Contacts::new(&system);
-        contacts.memory = self.contacts.memory.clone();
+        let mut contacts = Contacts::new(&mut system);
+        contacts.recall(&mut system, self.contacts.memory());
         Self {
             system,
             contacts,
@@ -175,10 +181,11 @@ impl World {
     /// What the user should know about how far to trust this run, a sentence each.
     pub fn notices(&self) -> Vec<String> {
         let mut notices = self.force_notices();
-        notices.extend(
-            self.epoch
-                .and_then(|epoch| ephemeris::notice(epoch, self.now.seconds())),
-        );
+        let sky = self.epoch.filter(|_| self.real_sky);
+        notices.extend(sky.and_then(|epoch| ephemeris::notice(epoch, self.now.seconds())));
+        if self.restarted {
+            notices.push("the bodies or the physics were changed after saving, so the run starts afresh from them, with a new ledger".into());
+        }
         notices
     }
 
@@ -239,7 +246,7 @@ impl World {
         let loss = self.ledger.loss(before, self.system.totals());
         self.ledger.accounts.edits += loss;
         self.plan = Plan::choose(&self.system);
-        self.contacts = Contacts::new(&self.system);
+        self.contacts = Contacts::new(&mut self.system);
         self.integrator = integrators::build(&self.plan, &self.system);
         self.close_step();
         Ok(())

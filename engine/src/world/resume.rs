@@ -32,6 +32,7 @@ struct Hidden {
     ledger: Ledger,
     contacts: contacts::Memory,
     notices: Vec<String>,
+    real_sky: bool,
     /// Little-endian f64s, in base 64.
     integrator: String,
 }
@@ -57,8 +58,9 @@ impl World {
             h: self.h,
             steps: self.steps,
             ledger: self.ledger.clone(),
-            contacts: self.contacts.memory.clone(),
+            contacts: self.contacts.memory().clone(),
             notices: self.notices.clone(),
+            real_sky: self.real_sky,
             integrator: BASE64.encode(bytes),
         };
         Resume {
@@ -70,6 +72,7 @@ impl World {
     /// Takes up where `resume` left off, if this new world is the one that it was saved from.
     pub(crate) fn resume(&mut self, resume: &Resume) {
         let hidden = &resume.hidden;
+        (self.real_sky, self.restarted) = (hidden.real_sky, hidden.steps > 0);
         let bytes = BASE64.decode(&hidden.integrator).unwrap_or_default();
         if resume.check != self.fingerprint(hidden) || !hidden.contacts.fits(self.bodies().len()) {
             return;
@@ -87,7 +90,8 @@ impl World {
         (self.integrator, self.plan, self.steps) = (integrator, hidden.plan, hidden.steps);
         (self.now, self.start, self.h) = (hidden.now, hidden.start, hidden.h);
         self.ledger = hidden.ledger.clone();
-        self.contacts.memory = hidden.contacts.clone();
+        self.contacts.recall(&mut self.system, &hidden.contacts);
+        (self.real_sky, self.restarted) = (hidden.real_sky, false);
         self.notices = hidden.notices.clone();
         self.shown = hidden.h == 0.0;
         self.show();

@@ -238,8 +238,10 @@ fn two_planets_come_to_rest_on_each_other_and_keep_their_angular_momentum() {
             let mut world = world_of(planets, physics);
             world.advance(1e6.into(), &mut Patience(200_000)).unwrap();
             let (r, v) = relative(&world, 1, 0);
-            assert_near(r.length() / EARTH_RADIUS, 2.0, 1e-9);
-            assert_near(v.length(), 1.5 * spin, 1e-6);
+            // Verlet's own error can open the contact, as far as its slop.
+            let gap = if integrator == "verlet" { 1e-4 } else { 1e-9 };
+            assert_near(r.length() / EARTH_RADIUS, 2.0, gap);
+            assert_near(r.cross(v).length() / EARTH_RADIUS, 3.0 * spin, 2e-6);
         }
     }
 }
@@ -284,4 +286,103 @@ fn the_heat_of_a_fall_is_its_kinetic_energy_and_the_binding_energy_is_booked_apa
     assert_near(world.balance().booked.collisions.energy, 3.0 - 0.75, 1e-9);
     assert_near(world.balance().booked.binding.energy, -3.0, 1e-9);
     assert_balanced(&world, 1e-14);
+}
+
+#[test]
+fn a_long_cradle_and_a_light_ball_between_heavy_ones_lose_no_energy_in_either_order() {
+    let cradle = vec![1.0; 50];
+    for (masses, reversed) in [
+        (&cradle[..], false),
+        (&cradle[..], true),
+        (&[1.0, 1e-6, 1.0][..], false),
+    ] {
+        let row = (0..).zip(masses).map(|(i, &mass)| match i {
+            0 => ball(mass, 0.5, [-0.5, 0.0, 0.0], [1.0, 0.0, 0.0]),
+            _ => ball(mass, 0.5, [f64::from(i), 0.0, 0.0], [0.0; 3]),
+        });
+        let mut row: Vec<Body> = row.collect();
+        if reversed {
+            row.reverse();
+        }
+        let mut world = world_of(row, json!({ "G": 0, "collisions": "elastic" }));
+        world.advance_to(3.0).unwrap();
+        assert_near(world.balance().current.energy, 0.5, 1e-12);
+    }
+}
+
+#[test]
+fn a_point_hops_on_a_planet_for_ever_at_restitution_one() {
+    let gravity = G * EARTH_MASS / EARTH_RADIUS.powi(2);
+    let earth = ball(EARTH_MASS, EARTH_RADIUS, [0.0; 3], [0.0; 3]);
+    let hopper = point(0.0, [EARTH_RADIUS, 0.0, 0.0], [5.0, 0.0, 0.0]);
+    let mut world = world_of([earth, hopper], json!({ "collisions": "elastic" }));
+    world.advance_to(7.75 * 10.0 / gravity).unwrap();
+    assert_near(body(&world, 1).velocity.x, -2.5, 1e-3);
+}
+
+#[test]
+fn a_body_launched_from_a_surface_flies_and_merges_when_it_lands() {
+    for integrator in ["auto", "verlet"] {
+        let earth = ball(1.0, 1.0, [0.0; 3], [0.0; 3]);
+        let shot = point(0.0, [1.0, 0.0, 0.0], [1.0, 0.0, 0.0]);
+        let mut world = world_of([earth, shot], json!({ "G": 1, "integrator": integrator }));
+        world.advance_to(9.0).unwrap();
+        // A radial orbit with a = 1, from E = pi / 2 to 3 pi / 2.
+        assert_near(world.merges()[0].time, std::f64::consts::PI + 2.0, 1e-4);
+    }
+}
+
+#[test]
+fn small_balls_lie_and_slide_on_a_moving_planet_for_days_in_few_steps() {
+    let on_surface = |direction: DVec3, speed: f64| {
+        ball(
+            1.0,
+            0.1,
+            (direction * (EARTH_RADIUS + 0.1)).into(),
+            [0.0, 3e4, speed],
+        )
+    };
+    let earth = ball(EARTH_MASS, EARTH_RADIUS, [0.0; 3], [0.0, 3e4, 0.0]);
+    let bodies = [
+        earth,
+        on_surface(DVec3::Y, 0.0),
+        on_surface(DVec3::X, 300.0),
+    ];
+    let mut world = world_of(
+        bodies,
+        json!({ "collisions": "elastic", "restitution": 0.3 }),
+    );
+    world.advance(2e5.into(), &mut Patience(5_000)).unwrap();
+    assert_close(
+        relative(&world, 1, 0).0,
+        DVec3::Y * (EARTH_RADIUS + 0.1),
+        0.1,
+    );
+    let (sin, cos) = (300.0 * 2e5 / (EARTH_RADIUS + 0.1)).sin_cos();
+    assert_close(
+        relative(&world, 2, 0).1,
+        DVec3::new(-sin, 0.0, cos) * 300.0,
+        1e-3,
+    );
+}
+
+#[test]
+fn a_merge_in_a_box_leaves_a_scene_that_can_be_opened() {
+    let pair = [
+        ball(1.0, 0.9, [1.0; 3], [1.0, 0.0, 0.0]),
+        ball(1.0, 0.9, [5.0, 1.0, 1.0], [0.0; 3]),
+    ];
+    let mut world = world_of(
+        pair,
+        json!({ "G": 0, "box": { "min": [0, 0, 0], "max": [9, 2, 2] } }),
+    );
+    world.advance_to(3.0).unwrap();
+    let reopened = Scene::parse(&saved(&mut world))
+        .unwrap()
+        .build(Backend::default())
+        .unwrap();
+    assert_eq!(
+        (reopened.bodies().len(), body(&reopened, 0).radius),
+        (1, 1.0)
+    );
 }

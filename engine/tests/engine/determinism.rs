@@ -16,6 +16,17 @@ fn reopened(world: &mut World) -> World {
         .unwrap()
 }
 
+struct StopAtImpact;
+impl universe_engine::Watcher for StopAtImpact {
+    fn collided(
+        &mut self,
+        _: universe_engine::Time,
+        _: &universe_engine::Impact,
+    ) -> std::ops::ControlFlow<()> {
+        std::ops::ControlFlow::Break(())
+    }
+}
+
 /// Scenes that use every force and every kind of contact within ten seconds.
 fn eventful(integrator: &str) -> [World; 2] {
     let merging = json!({
@@ -83,16 +94,6 @@ fn saving_and_resuming_at_any_time_ends_on_the_bits_of_an_unbroken_run() {
 
 #[test]
 fn a_run_saved_at_the_moment_of_a_merge_resumes_on_the_same_bits() {
-    struct StopAtImpact;
-    impl universe_engine::Watcher for StopAtImpact {
-        fn collided(
-            &mut self,
-            _: universe_engine::Time,
-            _: &universe_engine::Impact,
-        ) -> std::ops::ControlFlow<()> {
-            std::ops::ControlFlow::Break(())
-        }
-    }
     for integrator in integrators() {
         let ([mut unbroken, _], [mut broken, _]) = (eventful(integrator), eventful(integrator));
         unbroken.advance_to(10.0).unwrap();
@@ -236,4 +237,39 @@ fn a_million_short_steps_add_up_without_loss() {
         1_000.0,
         1e-10,
     );
+}
+
+#[test]
+fn a_heap_that_is_stopped_at_every_impact_or_interrupted_and_saved_ends_on_the_same_bits() {
+    let heap = (0..12).map(|i| {
+        let place = DVec3::new(f64::from(i % 2), f64::from(i / 2 % 2), f64::from(i / 4)) * 1.05;
+        ball(
+            1.0,
+            0.5,
+            (place + 0.55 + 0.003 * f64::from(i * i % 7)).into(),
+            [0.0; 3],
+        )
+    });
+    let walls =
+        json!({ "min": [0, 0, 0], "max": [2.3, 2.3, 9], "restitution": 0.3, "friction": 0.1 });
+    for integrator in ["gauss", "verlet"] {
+        let physics = json!({
+            "G": 0, "integrator": integrator, "collisions": "elastic", "restitution": 0.3,
+            "uniform_gravity": [0, 0, -9.81], "box": walls,
+        });
+        let [mut unbroken, mut broken] = [(); 2].map(|()| world_of(heap.clone(), physics.clone()));
+        unbroken.advance_to(2.0).unwrap();
+        while broken.time().seconds() < 1.0 {
+            broken.advance(1.0.into(), &mut StopAtImpact).unwrap();
+            broken.interrupt().raise();
+            assert_eq!(broken.advance_to(2.0), Err(Error::Interrupted));
+            broken = reopened(&mut broken);
+        }
+        broken.advance_to(2.0).unwrap();
+        assert_eq!(
+            bits(broken.bodies()),
+            bits(unbroken.bodies()),
+            "{integrator}"
+        );
+    }
 }

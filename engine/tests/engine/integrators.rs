@@ -289,3 +289,21 @@ fn gauss_keeps_its_accuracy_through_every_softening() {
         assert_balanced(&world, 1e-12);
     }
 }
+
+#[test]
+fn two_fixed_bodies_close_together_do_not_shorten_the_step() {
+    let pin = |x| Body {
+        fixed: true,
+        ..point(0.5, [x, 0.0, 0.0], [0.0; 3])
+    };
+    let mut world = world_of(
+        [
+            pin(0.0),
+            pin(1e-6),
+            point(0.0, [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]),
+        ],
+        json!({ "G": 1 }),
+    );
+    world.advance(TAU.into(), &mut walls::Patience(40)).unwrap();
+    assert_close(body(&world, 2).position, [0.0, 1.0, 0.0], 1e-9);
+}

@@ -121,6 +121,11 @@ fn a_file_saved_on_windows_reads_as_the_clean_one() {
 fn each_fault_is_named_with_its_place_and_cause() {
     let faults = [
         (
+            r#""relativity": false"#,
+            r#""softening": 0.1"#,
+            r#"physics.softening: use "none", {"plummer": L}"#,
+        ),
+        (
             r#""mass": "1"#,
             r#""masss": "1"#,
             r#"bodies[0].masss: unknown key; did you mean "mass"? (line 6)"#,

@@ -136,3 +136,35 @@ fn what_is_no_date_is_refused() {
         assert!(text.parse::<Date>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_leap_second_is_counted_where_it_falls() {
+    for text in [
+        "2016-12-31T23:59:30",
+        "2016-12-31T23:59:59",
+        "2017-01-01T00:00:00",
+        "2017-01-01T00:00:30",
+        "1950-06-01T12:00:00",
+    ] {
+        assert_eq!(date(text).utc(), format!("{text} UTC"));
+    }
+    assert_near(
+        date("2017-01-01").since(date("2016-12-31T23:59:59")),
+        2.0,
+        1e-6,
+    );
+    assert_near(
+        date("2017-01-01").since(date("2016-12-31T23:59:60")),
+        1.0,
+        1e-6,
+    );
+}
+
+#[test]
+fn a_far_date_is_no_news_in_a_scene_that_never_used_the_table() {
+    assert!(
+        world(json!({ "date": "3000-01-01", "bodies": [{}] }))
+            .notices()
+            .is_empty()
+    );
+}

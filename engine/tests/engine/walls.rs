@@ -229,3 +229,16 @@ fn a_heap_of_balls_does_not_stall_or_sink_into_itself() {
         }
     }
 }
+
+#[test]
+fn friction_holds_a_ball_on_a_slope_up_to_its_coefficient_and_no_further() {
+    for (slope, slides) in [(0.29, 0.0), (0.4, 0.1)] {
+        let walls =
+            json!({ "min": [-9, -9, 0], "max": [9, 9, 9], "restitution": 0.5, "friction": 0.3 });
+        let physics = json!({ "G": 0, "uniform_gravity": [10.0 * slope, 0, -10], "box": walls });
+        let mut world = world_of([ball(1.0, 0.1, [0.0, 0.0, 0.1], [0.0; 3])], physics);
+        world.advance_to(3.0).unwrap();
+        assert_close(body(&world, 0).position, [45.0 * slides, 0.0, 0.1], 1e-9);
+        assert_balanced(&world, 1e-12);
+    }
+}

@@ -289,6 +289,11 @@ fn bad_usage_exits_2_and_a_bad_file_1_each_with_its_place_and_cause() {
     let sandbox = Sandbox::with("typo.json", &COMET.replace("mass", "masss"));
     sandbox.write("view.json", r#"{ "view": { "pich": 3 }, "bodies": [] }"#);
     let cases = [
+        (
+            "typo.json --for 1 --track ./typo.json --every 1",
+            2,
+            "must end in .csv",
+        ),
         ("view.json --for 1", 1, "view.json: view.pich: unknown key"),
         ("inner", 2, "--for"),
         (
@@ -354,4 +359,38 @@ fn bad_usage_exits_2_and_a_bad_file_1_each_with_its_place_and_cause() {
             finished.stderr
         );
     }
+}
+
+#[test]
+fn an_escape_that_turns_back_within_a_step_counts_once_also_across_a_resume() {
+    // From periapsis, so that it reaches 1.5 at t = pi.
+    let inner = COMET
+        .replace("1.5", "0.5")
+        .replace("0.5773502691896257", "1.7320508075688772");
+    let sandbox = Sandbox::with("comet.json", &inner);
+    let flags = "--for 4 --stop-on escape --escape-radius 1.499999 --out next.json";
+    assert_near(
+        &sandbox.summary(&format!("comet.json {flags}"))["time"],
+        std::f64::consts::PI - 0.003,
+        1e-5,
+    );
+    assert!(sandbox.summary(&format!("next.json {flags}"))["stopped_on"].is_null());
+}
+
+#[test]
+fn a_fixed_step_that_is_outrun_says_so() {
+    let sandbox = Sandbox::new();
+    let outrun = sandbox.succeed(&[
+        "run",
+        "pythagorean",
+        "--for",
+        "20",
+        "--integrator",
+        "verlet",
+    ]);
+    assert!(
+        outrun.stderr.contains("the step is too long"),
+        "{}",
+        outrun.stderr
+    );
 }

@@ -2,13 +2,13 @@
 
 use super::tableau::{Row, STAGES, TABLEAU};
 use super::{Point, Step, stage_column};
-use crate::Column;
 use crate::columns::OUTSIDE_SLOTS;
 use crate::forces::Phase;
 use crate::gravity::law::Law;
 use crate::lanes::{Isa, Kernel, Lanes, V3};
 use crate::system::System;
 use crate::time::two_sum;
+use crate::{Column, Interrupt};
 
 /// Strong-field relativity can need two dozen; Newtonian gravity takes three to seven.
 const MOST_ITERATIONS: usize = 40;
@@ -22,6 +22,7 @@ pub(super) enum Outcome {
     Converged,
     Unsettled,
     NotFinite,
+    Interrupted,
 }
 
 /// The polynomial through `forces`, to be read at `from + stretch * node`.
@@ -54,6 +55,8 @@ impl Scratch {
 /// Fills in the forces and the end of `step`, whose length is set.
 pub(super) struct Collocation<'a> {
     pub system: &'a mut System,
+    /// Whether to give up when the interrupt is raised.
+    pub interruptible: bool,
     pub from: &'a Point,
     pub guess: Guess<'a>,
     pub inverse_pull: &'a [f64],
@@ -71,7 +74,9 @@ impl Kernel for Collocation<'_> {
         let mut outcome = Outcome::Unsettled;
         let mut previous = None;
         for iteration in 0..MOST_ITERATIONS {
-            let change = self.iterate::<I::F64x8>();
+            let Some(change) = self.iterate::<I::F64x8>() else {
+                return Outcome::Interrupted;
+            };
             // The error that is left is the change that one more iteration would make.
             let contraction = previous.map_or(0.1, |previous: f64| (change / previous).max(1e-3));
             if change * contraction <= enough || (contraction > 0.5 && change < NOISE) {
@@ -124,14 +129,15 @@ impl Collocation<'_> {
     }
 
     /// Places the stages by the forces, and evaluates the forces there. Returns the largest
-    /// relative change of any body's force.
+    /// relative change of any body's force, unless it is interrupted.
     #[inline(always)]
-    fn iterate<S: Lanes<Scalar = f64>>(&mut self) -> f64 {
+    fn iterate<S: Lanes<Scalar = f64>>(&mut self) -> Option<f64> {
         let slots = self.slots();
         let System {
             bodies,
             physics,
             extras,
+            interrupt,
             ..
         } = &mut *self.system;
         let (count, h) = (bodies.len(), self.step.h);
@@ -164,7 +170,11 @@ impl Collocation<'_> {
             velocity,
             estimate: old,
         };
-        newton(&phase, &mut new[..count]);
+        newton(
+            &phase,
+            &mut new[..count],
+            self.interruptible.then_some(interrupt),
+        )?;
         if extras.any() {
             extras.accelerate(&phase, new);
         }
@@ -175,7 +185,7 @@ impl Collocation<'_> {
             worst = change.dot(change).max(worst);
         }
         std::mem::swap(&mut self.step.forces, &mut self.scratch.forces);
-        (worst.sum() / STAGES as f64).sqrt()
+        Some((worst.sum() / STAGES as f64).sqrt())
     }
 
     /// Adds the step to the state, keeping what rounding loses. Returns whether it is finite.
@@ -226,7 +236,11 @@ impl Collocation<'_> {
 
 /// Newton's pairs, each once, at all stages together.
 #[inline(always)]
-fn newton<S: Lanes<Scalar = f64>>(phase: &Phase<'_, S>, forces: &mut [V3<S>]) {
+fn newton<S: Lanes<Scalar = f64>>(
+    phase: &Phase<'_, S>,
+    forces: &mut [V3<S>],
+    interrupt: Option<&Interrupt>,
+) -> Option<()> {
     let (gm, sources) = (&phase.bodies.gm()[..forces.len()], phase.bodies.sources());
     for i in 0..forces.len() {
         let mut sum = V3::zero();
@@ -244,7 +258,11 @@ fn newton<S: Lanes<Scalar = f64>>(phase: &Phase<'_, S>, forces: &mut [V3<S>]) {
             }
         }
         forces[i] = sum;
+        if i % 64 == 63 && interrupt.is_some_and(Interrupt::is_raised) {
+            return None;
+        }
     }
+    Some(())
 }
 
 /// The sum over the stages of one body's force at that stage times the stage's weights.

@@ -18,10 +18,10 @@ use glam::DVec3;
 
 use super::pace::Pace;
 use super::{Chord, Curve, Integrator, not_finite};
-use crate::Column;
 use crate::columns::{OUTSIDE_SLOTS, State};
 use crate::lanes::{Isa, Kernel, Lanes, V3};
 use crate::system::{Halt, System};
+use crate::{Column, Error};
 use collocation::{Collocation, Guess, Outcome, Scratch};
 use tableau::{Row, STAGES, TABLEAU};
 
@@ -87,6 +87,7 @@ impl Gauss {
     }
 
     /// Solves a step of length `h` into `trial`, from the start or the end of the last one.
+    /// Only a new step can be interrupted.
     fn solve(&mut self, system: &mut System, from_end: bool, h: f64) -> Outcome {
         let stretch = if self.last.h == 0.0 {
             0.0
@@ -96,6 +97,7 @@ impl Gauss {
         self.trial.h = h;
         system.backend.run(Collocation {
             system,
+            interruptible: from_end,
             from: if from_end {
                 &self.last.end
             } else {
@@ -160,6 +162,7 @@ impl Integrator for Gauss {
                         &[&state.position, &state.velocity],
                     ));
                 }
+                Outcome::Interrupted => return Err(Error::Interrupted.into()),
                 Outcome::Unsettled => {}
             }
             h *= 0.5;
