@@ -15,7 +15,7 @@ use crate::system::System;
 const PASSES: usize = 32;
 /// A blow that loses nothing must be followed to its end: a light ball between two heavy ones is hit
 /// thousands of times. Only one that is wedged tight has no end.
-const MOST_LOSSLESS_VISITS: usize = 4_000_000;
+const MOST_LOSSLESS_VISITS: usize = 400_000;
 /// A closing speed below this share of the fastest one holds 1e-14 of its energy.
 const NEGLIGIBLE: f64 = 1e-7;
 
@@ -90,13 +90,21 @@ impl<'a> Solver<'a> {
             Partner::Wall { .. } => at_wall,
             Partner::Body(_) => between,
         };
-        let liveliest = touching.iter().map(restitution).fold(0.0, f64::max);
+        let new = touching
+            .iter()
+            .filter(|touch| resting.binary_search(touch).is_err());
+        let liveliest = new.map(restitution).fold(0.0, f64::max);
         let passes = ((PASSES as f64 / (1.0 - liveliest)) as usize)
             .min(MOST_LOSSLESS_VISITS / touching.len().max(1));
         // A blow may take a pass for each ball of a row.
-        self.repeat(touching.len(), passes + touching.len(), |solver, i| {
-            solver.stop(touching[i], restitution(&touching[i]), 0.0)
-        });
+        let blow =
+            |solver: &mut Self, i: usize| solver.stop(touching[i], restitution(&touching[i]), 0.0);
+        if !self.repeat(touching.len(), passes + touching.len(), blow) {
+            // Jammed: what cannot get out is lost.
+            self.repeat(touching.len(), PASSES, |solver, i| {
+                solver.stop(touching[i], 0.0, 0.0)
+            });
+        }
     }
 
     /// Takes away the last trace of motion across a contact that a force is about to hold.
@@ -105,18 +113,14 @@ impl<'a> Solver<'a> {
         self.apply(touch, DVec3::ZERO, self.direction * closing * normal);
     }
 
-    /// Passes over the contacts until `act` finds nothing more to do.
+    /// Passes over the contacts until `act` finds nothing more to do. Returns whether it got there.
     fn repeat(
         &mut self,
         contacts: usize,
         passes: usize,
         mut act: impl FnMut(&mut Self, usize) -> bool,
-    ) {
-        for _ in 0..passes {
-            if (0..contacts).filter(|&i| act(self, i)).count() == 0 {
-                break;
-            }
-        }
+    ) -> bool {
+        (0..passes).any(|_| (0..contacts).filter(|&i| act(self, i)).count() == 0)
     }
 
     /// How fast the gap narrows, and its normal.

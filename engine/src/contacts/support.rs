@@ -9,6 +9,8 @@ use crate::system::System;
 
 /// A contact is still if its speed could not open it by this share of its slop.
 const STILL: f64 = 1e-6;
+/// A body that takes less than this share of a contact's push can bear any number of them.
+const UNMOVED: f64 = 1e-9;
 
 /// Those of `resting` that are still and stand alone. In a heap each force depends on the others,
 /// and sliding friction turns round when the body stops, so those are left to sink and settle.
@@ -49,8 +51,9 @@ pub(super) fn find(system: &System, resting: &[Touch]) -> Vec<(Touch, Support)> 
             }
             Partner::Body(other) => {
                 let shares = touch.shares(bodies);
-                let lighter = if shares[0] >= shares[1] { body } else { other };
-                if on_bodies[lighter] + on_walls[lighter] > 1 {
+                let crowded =
+                    |(i, share): (usize, f64)| share > UNMOVED && on_bodies[i] + on_walls[i] > 1;
+                if [body, other].into_iter().zip(shares).any(crowded) {
                     return None;
                 }
                 let free = |i| {
