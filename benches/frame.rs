@@ -5,6 +5,7 @@
 use std::time::{Duration, Instant};
 
 use criterion::Criterion;
+use universe_engine::constants::YEAR;
 use universe_engine::{Backend, Body, DVec3, Physics, World};
 use universe_render_vk::{Options, Renderer};
 use universe_sim::files::open_scene;
@@ -29,6 +30,17 @@ fn frames(criterion: &mut Criterion) -> anyhow::Result<()> {
             });
         });
     }
+    Ok(())
+}
+
+/// A hundred years of the solar system with its trails and history, which is a second at 3.2e9x.
+fn top_speed(criterion: &mut Criterion) -> anyhow::Result<()> {
+    let scene = open_scene("solar-system".as_ref())?;
+    let world = scene.build(Backend::default())?;
+    let mut session = Session::new("solar-system".as_ref(), scene, world)?;
+    criterion.bench_function("century/solar-system", |bencher| {
+        bencher.iter(|| session.send(Command::RunFor(100.0 * YEAR)))
+    });
     Ok(())
 }
 
@@ -82,6 +94,7 @@ fn main() -> anyhow::Result<()> {
         .measurement_time(Duration::from_secs(2))
         .configure_from_args();
     frames(&mut criterion)?;
+    top_speed(&mut criterion)?;
     answers(&mut criterion)?;
     criterion.final_summary();
     Ok(())
