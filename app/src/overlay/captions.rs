@@ -7,7 +7,7 @@ use universe_engine::units::Dimension;
 
 use super::{Form, pinned, theme};
 use crate::command::Command;
-use crate::panels::timeline;
+use crate::simulation::{self, Progress};
 use crate::view::{Focus, Lens, Mode};
 
 /// The width at which a message wraps, in ems.
@@ -107,9 +107,7 @@ fn messages(form: &mut Form, lens: &Lens) {
         .map(|notice| (theme::WARNING, notice))
         .chain(said)
         .collect();
-    // With the panels, it is in the timeline.
-    let progress = snapshot.progress.filter(|_| !session.interface().panels);
-    if lines.is_empty() && progress.is_none() {
+    if lines.is_empty() && snapshot.progress.is_none() {
         return;
     }
     let [min, max] = lens.viewport.free;
@@ -132,10 +130,26 @@ fn messages(form: &mut Form, lens: &Lens) {
     for (color, text) in lines {
         ui.text_colored(color, form.wrap(text, width));
     }
-    if let Some(progress) = progress {
-        timeline::awaited(form, progress);
+    if let Some(progress) = snapshot.progress {
+        awaited(form, progress);
     }
     if ui.is_window_hovered() && ui.is_mouse_clicked(imgui::MouseButton::Left) {
         form.send(Command::DismissMessages);
     }
+}
+
+/// How far something has got, if that is known, and a button that gives it up.
+fn awaited(form: &mut Form, progress: Progress) {
+    let (ui, em) = (form.ui, form.em());
+    if let Some(fraction) = progress.fraction {
+        imgui::ProgressBar::new(fraction as f32)
+            .size([12.0 * em, 0.0])
+            .overlay_text(progress.label)
+            .build(ui);
+    } else {
+        ui.align_text_to_frame_padding();
+        ui.text(format!("{}…", progress.label));
+    }
+    ui.same_line();
+    form.buttons([simulation::Command::Cancel.into()]);
 }

@@ -11,6 +11,7 @@ mod scenes;
 mod simulation;
 mod spawn;
 pub(crate) mod timeline;
+mod written_date;
 
 use crate::overlay::Form;
 use crate::session::Side;

@@ -2,7 +2,7 @@
 
 use universe_engine::Date;
 
-use super::Panel;
+use super::{Panel, written_date};
 use crate::command::{Command, Dialog, Document};
 use crate::overlay::{Form, theme};
 use crate::presets::PRESETS;
@@ -82,7 +82,7 @@ fn files(form: &mut Form) {
 fn date(form: &mut Form) {
     form.heading("The sky on a date");
     let ui = form.ui;
-    let tip = "Year, month and day, in UTC, perhaps with a time: 1990-05-17 14:30. From 1600 to 2600 the planets are where JPL has them.";
+    let tip = "Such as 17 May 1990, or with a time in UTC, 1990-05-17 14:30. From 1600 to 2600 the planets are where JPL has them.";
     let shown = form
         .session
         .snapshot()
@@ -91,7 +91,7 @@ fn date(form: &mut Form) {
         .unwrap_or_default();
     let day = shown.split('T').next().unwrap_or_default();
     ui.set_next_item_width(-form.button_width("Now") - ui.clone_style().item_spacing[0]);
-    let mut date = form.bare_field("Date", "1990-05-17", day, str::parse::<Date>);
+    let mut date = form.bare_field("Date", "1990-05-17", day, written_date::parse);
     form.tooltip(tip);
     ui.same_line();
     if ui.button("Now") {
@@ -100,6 +100,8 @@ fn date(form: &mut Form) {
     form.tooltip("The sky at this moment.");
     form.note("Type a birthday, and press Enter.");
     if let Some(date) = date {
+        // The refusal of an earlier attempt would seem to be about this one.
+        form.send(Command::DismissMessages);
         let sky = form.session.sky().into();
         form.send(Command::from(Document::GoToDate(sky, date)).guarded());
     }

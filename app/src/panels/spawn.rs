@@ -76,12 +76,16 @@ impl Spawn {
     fn in_orbit(&mut self, form: &mut Form, body: &Body) {
         let (session, bodies) = (form.session, &*form.session.snapshot().bodies);
         form.heading("In orbit");
-        let selection = session.view().selection;
-        if let Some(other) = form.body("Around", "The selected body.", selection, "choose…") {
+        let followed = match session.view().camera.pose().focus {
+            Focus::Body(id) => Some(id),
+            _ => None,
+        };
+        let centre = session.view().selection.or(followed);
+        let tip = "The selected body, or else the one that the camera follows.";
+        if let Some(other) = form.body("Around", tip, centre, "choose…") {
             form.send(Command::Select(other));
         }
-        let Some((around, index)) = selection.and_then(|id| Some((id, bodies.index_of(id)?)))
-        else {
+        let Some((around, index)) = centre.and_then(|id| Some((id, bodies.index_of(id)?))) else {
             return;
         };
         self.distance.take_if(|(of, _)| *of != around);

@@ -6,7 +6,7 @@ use universe_engine::units::Dimension;
 
 use crate::command::Command;
 use crate::overlay::{Form, pinned, theme};
-use crate::simulation::{self, Progress, Snapshot};
+use crate::simulation::{self, Snapshot};
 
 /// The least width of the track, in ems. Undo and redo give up their words to leave it that.
 const LEAST_TRACK: f32 = 14.0;
@@ -93,7 +93,7 @@ pub(crate) fn moment(snapshot: &Snapshot, seconds: f64) -> String {
     }
 }
 
-/// The line of time with its marks, and over its end the progress of anything that is awaited.
+/// The line of time with its marks.
 fn track(form: &mut Form, width: f32) {
     let (ui, em, snapshot) = (form.ui, form.em(), form.session.snapshot());
     let (start, span) = (
@@ -168,29 +168,4 @@ fn track(form: &mut Form, width: f32) {
             moment(snapshot, pointed.seconds())
         ));
     }
-    progress(form, corner + Vec2::new(0.5 * width, -0.6 * em));
-}
-
-/// Above the bar, so that the track keeps its length under the pointer.
-fn progress(form: &mut Form, above: Vec2) {
-    let Some(progress) = form.session.snapshot().progress else {
-        return;
-    };
-    let (ui, em) = (form.ui, form.em());
-    let _round = ui.push_style_var(StyleVar::WindowRounding(0.35 * em));
-    let window = pinned(form, "progress", above.round(), [0.5, 1.0]);
-    if let Some(_window) = window.always_auto_resize(true).begin() {
-        awaited(form, progress);
-    }
-}
-
-/// How far something has got, and a button that gives it up.
-pub(crate) fn awaited(form: &mut Form, progress: Progress) {
-    let (ui, em) = (form.ui, form.em());
-    let bar = imgui::ProgressBar::new(progress.fraction.unwrap_or(0.0) as f32);
-    bar.size([12.0 * em, 0.0])
-        .overlay_text(progress.label)
-        .build(ui);
-    ui.same_line();
-    form.buttons([simulation::Command::Cancel.into()]);
 }

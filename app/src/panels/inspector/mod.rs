@@ -17,6 +17,7 @@ use crate::spawn::POINT_MASS_NOTE;
 use crate::view::looks;
 
 const PAGES: [&str; 4] = ["Body", "Orbit", "State", "Plot"];
+const PLOT_PAGE: usize = 3;
 /// A body within so many Schwarzschild radii is a compact object. Sirius B is within 1,900.
 const COMPACT: f64 = 1e4;
 
@@ -53,6 +54,11 @@ impl Panel for Inspector {
             Command::DeleteSelection,
             Command::ResetCamera,
         ]);
+        if let Some(orbit) = &orbit
+            && plots::offer_closest(form, id, orbit)
+        {
+            self.page = PLOT_PAGE;
+        }
         ui.separator();
         self.page = form.toggles(PAGES, Some(self.page)).unwrap_or(self.page);
         ui.spacing();

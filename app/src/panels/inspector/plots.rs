@@ -1,6 +1,7 @@
 //! A distance or an element against time, with its least value and its export.
 
 use universe_engine::BodyId;
+use universe_engine::orbit::Orbit;
 use universe_engine::units::{Dimension, show_number};
 
 use crate::command::{Command, Dialog};
@@ -30,12 +31,33 @@ pub(super) fn draw(form: &mut Form, id: BodyId, has_orbit: bool) {
         new = new.or(form.choice("Element", tip, "choose…", elements));
     }
     if let Some(new) = new {
-        let mut plots = all_but(form, new);
-        plots.drain(..plots.len().saturating_sub(MOST - 1));
-        plots.push(new);
-        form.send(simulation::Command::Plot(plots));
+        begin(form, new);
     }
     recorded(form);
+}
+
+/// A button that plots the distance of the body `id` from the centre of its `orbit`, if that is
+/// one body. Returns whether it was pressed.
+pub(super) fn offer_closest(form: &mut Form, id: BodyId, orbit: &Orbit) -> bool {
+    let bodies = &form.session.snapshot().bodies;
+    let [centre] = orbit.around[..] else {
+        return false;
+    };
+    let label = format!("Closest to {}", bodies.name(centre));
+    form.beside(form.button_width(&label));
+    let pressed = form.ui.button(label);
+    form.tooltip("Plots the distance between the two, and finds their closest approach.");
+    if pressed {
+        begin(form, Plot::Distance(id, bodies.ids()[centre]));
+    }
+    pressed
+}
+
+fn begin(form: &mut Form, new: Plot) {
+    let mut plots = all_but(form, new);
+    plots.drain(..plots.len().saturating_sub(MOST - 1));
+    plots.push(new);
+    form.send(simulation::Command::Plot(plots));
 }
 
 /// Every plot that is being recorded, newest first.
