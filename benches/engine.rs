@@ -1,4 +1,4 @@
-//! Every kernel and integrator, from 3 to 16,384 bodies, on one thread.
+//! Every kernel and integrator, from 3 to 16,384 bodies, and `tree` up to a million, on one thread.
 //!
 //! `cargo bench -- direct/avx512` picks some. Throughput is in unordered pairs.
 
@@ -98,6 +98,7 @@ fn steps(criterion: &mut Criterion) {
     let plain = |integrator| Physics {
         integrator,
         step: (integrator != IntegratorKind::Gauss).then_some(quantity::Duration(1e-4)),
+        solver: SolverKind::Direct,
         collisions: Collisions::Ignore,
         ..Physics::default()
     };
@@ -113,6 +114,18 @@ fn steps(criterion: &mut Criterion) {
     };
     for &integrator in &IntegratorKind::ALL[1..] {
         time(&format!("step/{integrator}"), &COUNTS, plain(integrator));
+    }
+    for collisions in [Collisions::Ignore, Collisions::Merge] {
+        let physics = Physics {
+            solver: SolverKind::Tree,
+            collisions,
+            ..plain(IntegratorKind::Verlet)
+        };
+        time(
+            &format!("tree/{collisions}"),
+            &[100_000, 1_000_000],
+            physics,
+        );
     }
     for integrator in [IntegratorKind::Verlet, IntegratorKind::Gauss] {
         let (collisions, small) = (Collisions::Merge, &COUNTS[..6]);

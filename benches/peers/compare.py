@@ -9,11 +9,12 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import problems
-from contestants import Ours, Result, ias15, leapfrog, particular, taylor
+from contestants import Ours, Result, barnes_hut, exact_pulls, ias15, leapfrog, particular, taylor
 from problems import LIGHT_SPEED, Body, energy_error, position_error
 
 Run = Callable[[], Result]
@@ -92,6 +93,28 @@ class Contest:
             lambda _: math.hypot(*errors) / math.sqrt(len(errors)),
         )
 
+    def tree_step(self, count: int) -> None:
+        bodies, sample = problems.plummer(count), range(0, count, count // 1_000)
+        exact = exact_pulls(bodies, sample)
+        found = self.ours.run(bodies, 1, integrator="euler", step=1, solver="tree")[1]
+
+        def error(end: list[Body]) -> float:
+            pairs = zip(sample, exact, strict=True)
+            errors = [math.dist(end[i].velocity, pull) / math.hypot(*pull) for i, pull in pairs]
+            return math.hypot(*errors) / math.sqrt(len(errors))
+
+        self.row(
+            f"`tree`, Plummer sphere of {count:,}, a step (rms force error)",
+            "pytreegrav",
+            lambda: (self.verlet(bodies, 16, solver="tree")[0], found),
+            lambda: barnes_hut(bodies),
+            error,
+        )
+
+    def tree(self) -> None:
+        for count in [100_000, 1_000_000]:
+            self.tree_step(count)
+
     def small_step(self, count: int, steps: int) -> None:
         bodies = problems.star_with_planets(count)
         self.row(
@@ -106,15 +129,18 @@ class Contest:
             self.small_step(count, steps)
 
     def threads(self) -> None:
-        bodies = problems.cloud(8_192)
         one_core = os.sched_getaffinity(0)
         os.sched_setaffinity(0, self.cores)
-        self.row(
-            "`direct`, 8,192 bodies, two threads",
-            "one thread",
-            lambda: self.verlet(bodies, 40, 2),
-            lambda: self.verlet(bodies, 40),
-        )
+        for solver, bodies in [
+            ("direct", problems.cloud(8_192)),
+            ("tree", problems.plummer(100_000)),
+        ]:
+            self.row(
+                f"`{solver}`, {len(bodies):,} bodies, two threads",
+                "one thread",
+                partial(self.verlet, bodies, 40, 2, solver),
+                partial(self.verlet, bodies, 40, 1, solver),
+            )
         os.sched_setaffinity(0, one_core)
 
     def beside_ias15(self, work: str, bodies: list[Body], duration: float, error: Measure) -> None:
@@ -183,6 +209,7 @@ class Contest:
 
 def main() -> None:
     groups = ["direct", "steps", "threads", "planets", "classics", "asteroids", "relativity"]
+    groups += ["tree"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ours", type=Path, required=True, help="the universe-sim program")
     parser.add_argument("--particular", type=Path, required=True, help="particular.rs, built")

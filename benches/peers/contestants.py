@@ -11,6 +11,7 @@ from typing import Any
 
 import heyoka
 import numpy
+import pytreegrav
 import rebound
 import reboundx
 from problems import AU, LIGHT_SPEED, YEAR, Body
@@ -108,6 +109,32 @@ def taylor(bodies: list[Body], duration: float, extended: bool = False) -> Resul
     seconds = time.perf_counter() - start
     rows = solver.state.astype(float).reshape(-1, 6).tolist()
     return seconds, [Body(b.mass, row[:3], row[3:]) for b, row in zip(bodies, rows, strict=True)]
+
+
+def barnes_hut(bodies: list[Body]) -> Result:
+    """One evaluation by pytreegrav, once it is compiled. The velocities hold the accelerations."""
+    positions = numpy.array([body.position for body in bodies])
+    masses = numpy.array([body.mass for body in bodies])
+    settings = {"method": "tree", "theta": 0.7, "quadrupole": True, "parallel": False}
+    pytreegrav.Accel(positions[:1_000], masses[:1_000], **settings)
+    start = time.perf_counter()
+    found = pytreegrav.Accel(positions, masses, **settings)
+    seconds = time.perf_counter() - start
+    pairs = zip(bodies, found.tolist(), strict=True)
+    return seconds, [Body(body.mass, body.position, pull) for body, pull in pairs]
+
+
+def exact_pulls(bodies: list[Body], targets: range) -> list[list[float]]:
+    """The accelerations of some of the bodies, from all pairs."""
+    positions = numpy.array([body.position for body in bodies])
+    masses = numpy.array([body.mass for body in bodies])
+    pulls = []
+    for target in targets:
+        d = positions - positions[target]
+        r2 = numpy.einsum("ij,ij->i", d, d)
+        r2[target] = numpy.inf
+        pulls.append((masses / (r2 * numpy.sqrt(r2)) @ d).tolist())
+    return pulls
 
 
 def particular(program: Path, bodies: list[Body]) -> list[float]:

@@ -26,6 +26,19 @@ def cloud(count: int) -> list[Body]:
     return [Body(1 / count, [uniform(-1, 1) for _ in range(3)], [0.0] * 3) for _ in range(count)]
 
 
+def plummer(count: int) -> list[Body]:
+    """Equal masses at rest, in a Plummer sphere of unit mass and scale with no outer edge."""
+    uniform = random.Random(count).uniform
+    bodies = []
+    for _ in range(count):
+        radius = (uniform(0, 1) ** (-2 / 3) - 1) ** -0.5
+        height, angle = uniform(-1, 1), uniform(0, math.tau)
+        across = radius * math.sqrt(1 - height**2)
+        position = [across * math.cos(angle), across * math.sin(angle), radius * height]
+        bodies.append(Body(1 / count, position, [0.0] * 3))
+    return bodies
+
+
 def circles(count: int, gm: float, mass: float, radii: tuple[float, float]) -> list[Body]:
     """Bodies on slightly tilted circles about the origin, evenly spaced in radius."""
     uniform = random.Random(count).uniform

@@ -27,6 +27,8 @@ pub struct Physics {
     pub tolerance: f64,
     /// How gravity is summed.
     pub solver: SolverKind,
+    /// The rms relative error in the accelerations that `tree` keeps under.
+    pub accuracy: f64,
     /// How gravity is tamed at short range.
     #[serde(deserialize_with = "softening")]
     pub softening: Softening,
@@ -56,6 +58,7 @@ impl Default for Physics {
             step: None,
             tolerance: 1e-16,
             solver: SolverKind::Auto,
+            accuracy: 1e-3,
             softening: Softening::None,
             collisions: Collisions::Merge,
             restitution: 1.0,
@@ -83,6 +86,8 @@ impl Physics {
         }
         let usable = (1e-20..=1e-6).contains(&self.tolerance);
         require(usable, "tolerance", "must be from 1e-20 to 1e-6")?;
+        let usable = (1e-5..=1e-2).contains(&self.accuracy);
+        require(usable, "accuracy", "must be from 1e-5 to 1e-2")?;
         if let Softening::Plummer(length) | Softening::MinDistance(length) = self.softening {
             size("softening", length.0)?;
         }
@@ -95,6 +100,11 @@ impl Physics {
             share("box.restitution", walls.restitution)?;
             size("box.friction", walls.friction)?;
         }
+        require(
+            (self.integrator, self.solver) != (IntegratorKind::Gauss, SolverKind::Tree),
+            "solver",
+            "gauss cannot converge on approximate forces; use direct, or another integrator",
+        )?;
         require(
             (self.integrator, self.solver) != (IntegratorKind::Gauss, SolverKind::DirectF32),
             "solver",
@@ -175,6 +185,8 @@ choice! {
         Direct = "direct",
         /// Every pair, in single precision: over twice as fast, to about six digits.
         DirectF32 = "direct-f32",
+        /// A fast multipole method, to [`Physics::accuracy`], at a linear cost.
+        Tree = "tree",
     }
 }
 

@@ -4,13 +4,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::integrators::pace::Pace;
+use crate::gravity::tree;
+use crate::integrators::pace::{CIRCLING, Pace};
 use crate::orbit::Elements;
 use crate::system::System;
-use crate::{Bodies, IntegratorKind, SolverKind};
+use crate::{Bodies, IntegratorKind, Physics, SolverKind};
 
 /// The most pairs for which `auto` takes `gauss`. A step then takes some tens of milliseconds.
 const GAUSS_PAIRS: usize = 4_000_000;
+/// The most sources for which `auto` takes `direct`. `tree` is then several times as fast.
+const DIRECT_SOURCES: usize = 10_000;
 /// A fixed step times the scene's fastest rate: about 500 steps to a circular orbit.
 const FIXED_REACH: f64 = 0.007;
 /// The fixed step, in seconds, of a scene with no time scale.
@@ -32,10 +35,7 @@ impl Plan {
         let System {
             bodies, physics, ..
         } = system;
-        let solver = match physics.solver {
-            SolverKind::Auto => SolverKind::Direct,
-            chosen => chosen,
-        };
+        let solver = solver(bodies, physics);
         let pairs = bodies.sources() * (bodies.len() - bodies.sources() / 2);
         let integrator = match physics.integrator {
             IntegratorKind::Auto if solver == SolverKind::Direct && pairs <= GAUSS_PAIRS => {
@@ -44,7 +44,7 @@ impl Plan {
             IntegratorKind::Auto => IntegratorKind::Verlet,
             chosen => chosen,
         };
-        let needed = || (integrator != IntegratorKind::Gauss).then(|| fixed_step(system));
+        let needed = || (integrator != IntegratorKind::Gauss).then(|| fixed_step(system, solver));
         let step = physics.step.map(f64::from).or_else(needed);
         Self {
             integrator,
@@ -54,13 +54,41 @@ impl Plan {
     }
 }
 
-/// A step that resolves the scene now, and each bound orbit at its pericentre.
-fn fixed_step(system: &System) -> f64 {
+/// The solver that a scene is given.
+pub(crate) fn solver(bodies: &Bodies, physics: &Physics) -> SolverKind {
+    let many = bodies.sources() > DIRECT_SOURCES;
+    match physics.solver {
+        SolverKind::Auto if many && physics.integrator != IntegratorKind::Gauss => SolverKind::Tree,
+        SolverKind::Auto => SolverKind::Direct,
+        chosen => chosen,
+    }
+}
+
+/// The highest squared rate of any body now, from all pairs.
+fn present_rate2(system: &System) -> f64 {
     let mut pace = Pace::new(system.bodies.len());
     pace.measure(system, &system.bodies.state);
+    pace.rate2
+}
+
+/// The same from the pairs of neighbours and the tide of the rest, at no quadratic cost.
+fn neighbours_rate2(system: &System) -> Option<f64> {
+    let mut fastest = 0.0_f64;
+    let visited = tree::neighbourhoods(&system.field(), |group, tide| {
+        let bodies = group.iter().map(|&body| system.bodies.get(body)).collect();
+        let group = System::new(bodies, system.physics.clone(), system.backend);
+        fastest = fastest.max(present_rate2(&group) + CIRCLING * tide);
+    });
+    visited.then_some(fastest)
+}
+
+/// A step that resolves the scene now, and each bound orbit at its pericentre.
+fn fixed_step(system: &System, solver: SolverKind) -> f64 {
+    let nearby = (solver == SolverKind::Tree).then(|| neighbours_rate2(system));
     let (plummer, min) = system.physics.softening.lengths();
-    let rate2 = pace
-        .rate2
+    let rate2 = nearby
+        .flatten()
+        .unwrap_or_else(|| present_rate2(system))
         .max(pericentre_rate2(&system.bodies, plummer + min));
     if rate2 > 0.0 && rate2.is_finite() {
         FIXED_REACH / rate2.sqrt()

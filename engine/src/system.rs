@@ -5,7 +5,7 @@ use crate::forces::Extras;
 use crate::gravity::law::Law;
 use crate::gravity::{Field, Solver};
 use crate::ledger::{Scales, Totals};
-use crate::{Backend, Bodies, Error, Interrupt, Physics, Vectors};
+use crate::{Backend, Bodies, Error, Interrupt, Physics, Vectors, plan};
 
 pub(crate) struct System {
     /// Their state is the displayed one; an integrator keeps its own.
@@ -39,7 +39,7 @@ impl System {
         bodies.set_g(physics.g);
         Self {
             extras: Extras::new(&bodies, &physics),
-            solver: physics.solver.build(),
+            solver: plan::solver(&bodies, &physics).build_for(&physics),
             interrupt: Interrupt::default(),
             bodies,
             physics,
@@ -65,17 +65,21 @@ impl System {
         Ok(())
     }
 
-    /// The conserved quantities of the bodies' own state, and sizes to measure their drift by.
-    pub fn totals(&self) -> (Totals, Scales) {
-        let bodies = &self.bodies;
-        let field = field(
-            bodies,
-            bodies.positions(),
+    /// The field of the bodies' own state.
+    pub fn field(&self) -> Field<'_> {
+        field(
+            &self.bodies,
+            self.bodies.positions(),
             &self.physics,
             self.backend,
             &self.interrupt,
-        );
-        let potential = self.solver.potential_energy(&field, bodies.masses());
+        )
+    }
+
+    /// The conserved quantities of the bodies' own state, and sizes to measure their drift by.
+    pub fn totals(&self) -> (Totals, Scales) {
+        let bodies = &self.bodies;
+        let potential = self.solver.potential_energy(&self.field(), bodies.masses());
         let extra = self.extras.totals(bodies, Law::new(self.physics.softening));
         let (mut totals, mut scales) = (Totals::default(), Scales::default());
         for (i, &mass) in bodies.masses()[..bodies.massive()].iter().enumerate() {

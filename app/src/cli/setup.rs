@@ -46,9 +46,12 @@ pub struct Setup {
     /// The relative error that gauss aims at in one step
     #[arg(long, value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
     tolerance: Option<f64>,
-    /// auto, direct or direct-f32
+    /// auto, direct, direct-f32 or tree
     #[arg(long, value_name = "NAME", help_heading = PHYSICS)]
     solver: Option<SolverKind>,
+    /// The rms relative error in the accelerations that tree keeps under
+    #[arg(long, value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
+    accuracy: Option<f64>,
     /// none, plummer:LENGTH or min_distance:LENGTH
     #[arg(long, value_name = "LAW", help_heading = PHYSICS)]
     softening: Option<Softening>,
@@ -131,6 +134,7 @@ impl Setup {
             integrator,
             tolerance,
             solver,
+            accuracy,
             softening,
             collisions,
             restitution,

@@ -98,7 +98,7 @@ fn methods(form: &mut Form, physics: &mut Physics) {
     form.choice("Integrator", tip, physics.integrator.name(), choices)
         .set(&mut physics.integrator);
 
-    let tip = "How the pull of all bodies is summed. direct takes every pair; direct-f32 does so over twice as fast, to about six digits.";
+    let tip = "How the pull of all bodies is summed. direct takes every pair; direct-f32 does so over twice as fast, to about six digits; tree groups distant bodies, for many thousands, to about three.";
     let choices = SolverKind::ALL.iter().map(|&kind| (kind, kind.name()));
     form.choice("Solver", tip, physics.solver.name(), choices)
         .set(&mut physics.solver);

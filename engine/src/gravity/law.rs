@@ -28,6 +28,20 @@ impl<L: Lanes> Law<L> {
         self.distance2(d).inverse_cube()
     }
 
+    /// Adds the pulls of two bodies on each other to their `sums`. `d` points at the second.
+    #[inline(always)]
+    pub fn exchange(self, d: V3<L>, gm: [L; 2], sums: [&mut V3<L>; 2]) {
+        let attraction = self.attraction(d);
+        *sums[0] = d.mul_add(attraction * gm[1], *sums[0]);
+        *sums[1] = d.neg_mul_add(attraction * gm[0], *sums[1]);
+    }
+
+    /// `value` beyond the minimum distance, and zero within it.
+    #[inline(always)]
+    pub fn unless_within(self, value: L, d: V3<L>) -> L {
+        value.where_less(self.min2, self.unclamped(d))
+    }
+
     /// s^2.
     #[inline(always)]
     pub fn distance2(self, d: V3<L>) -> L {

@@ -6,14 +6,16 @@ pub(crate) mod law;
 mod pairs;
 mod potential;
 mod pull;
+pub(crate) mod tree;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Backend, Column, Error, Softening, SolverKind, Vectors};
+use crate::{Backend, Column, Error, Physics, Softening, SolverKind, Vectors};
 pub use direct::Direct;
 pub use direct_f32::DirectF32;
 pub use pull::pull;
+pub use tree::Tree;
 
 /// Turns positions into accelerations. The engine has its own, and a program can hand a world
 /// another with [`World::set_solver`](crate::World::set_solver).
@@ -81,11 +83,16 @@ impl Interrupt {
 }
 
 impl SolverKind {
-    /// A new solver of this kind.
+    /// A new solver of this kind, with the default settings.
     pub fn build(self) -> Box<dyn Solver> {
+        self.build_for(&Physics::default())
+    }
+
+    pub(crate) fn build_for(self, physics: &Physics) -> Box<dyn Solver> {
         match self {
             Self::Auto | Self::Direct => Box::<Direct>::default(),
             Self::DirectF32 => Box::<DirectF32>::default(),
+            Self::Tree => Box::new(Tree::new(physics.accuracy)),
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::gravity::law::Law;
 use crate::lanes::{Isa, Kernel, Lanes, V3};
 use crate::system::System;
 
-const CIRCLING: f64 = 0.3;
+pub(crate) const CIRCLING: f64 = 0.3;
 const APPROACHING: f64 = 1.75;
 
 #[derive(Clone)]

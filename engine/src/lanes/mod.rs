@@ -170,6 +170,17 @@ pub(crate) trait Lanes:
         Self::of(1.0) / (self * self.sqrt())
     }
 
+    /// Swaps rows with lanes in the square that the first `WIDTH` of `rows` make.
+    #[inline(always)]
+    fn transpose(rows: &mut [Self]) {
+        let square: &mut [Self::Scalar] = bytemuck::cast_slice_mut(&mut rows[..Self::WIDTH]);
+        for row in 0..Self::WIDTH {
+            for lane in 0..row {
+                square.swap(row * Self::WIDTH + lane, lane * Self::WIDTH + row);
+            }
+        }
+    }
+
     /// A constant in every lane.
     #[inline(always)]
     fn of(value: f64) -> Self {

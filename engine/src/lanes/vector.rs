@@ -61,6 +61,11 @@ impl<L: Lanes> V3<L> {
         (x[index], y[index], z[index]) = (self.x, self.y, self.z);
     }
 
+    #[inline(always)]
+    pub fn add_to(self, columns: &mut [&mut [L]; 3], index: usize) {
+        (Self::at([columns[0], columns[1], columns[2]], index) + self).store(columns, index);
+    }
+
     /// Lane `lane` in every lane.
     #[inline(always)]
     pub fn spread(&self, lane: usize) -> Self {

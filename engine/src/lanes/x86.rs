@@ -54,6 +54,14 @@ macro_rules! intrinsic {
     };
 }
 
+/// One stage of a transposition: each pair of rows is replaced by two shuffles of it.
+macro_rules! butterfly {
+    ($rows:ident, $low:path, $high:path: $($i:literal $j:literal),*) => {$(
+        let (a, b) = ($rows[$i].0, $rows[$j].0);
+        ($rows[$i].0, $rows[$j].0) = intrinsic!(($low(a, b), $high(a, b)));
+    )*};
+}
+
 macro_rules! methods {
     ($($name:ident($($argument:ident),*) = $intrinsic:ident),*) => {$(
         #[inline(always)]
@@ -112,6 +120,11 @@ lanes! {
         let [a, b, c, d]: [f64; 4] = bytemuck::cast(self);
         (a + c) + (b + d)
     }
+
+    fn transpose(rows: &mut [Self]) {
+        butterfly!(rows, _mm256_unpacklo_pd, _mm256_unpackhi_pd: 0 1, 2 3);
+        butterfly!(rows, _mm256_permute2f128_pd::<0x20>, _mm256_permute2f128_pd::<0x31>: 0 2, 1 3);
+    }
 }
 
 lanes! {
@@ -144,6 +157,13 @@ lanes! {
 
     fn sum(self) -> f64 {
         intrinsic!(_mm512_reduce_add_pd(self.0))
+    }
+
+    fn transpose(rows: &mut [Self]) {
+        use _mm512_shuffle_f64x2 as quarters;
+        butterfly!(rows, _mm512_unpacklo_pd, _mm512_unpackhi_pd: 0 1, 2 3, 4 5, 6 7);
+        butterfly!(rows, quarters::<0x88>, quarters::<0xDD>: 0 2, 1 3, 4 6, 5 7);
+        butterfly!(rows, quarters::<0x88>, quarters::<0xDD>: 0 4, 1 5, 2 6, 3 7);
     }
 
     // With y within 2^-14 of 1/r and e = 1 - r^2 y^2, r^-3 = y^3 (1 - e)^(-3/2), whose series

@@ -90,13 +90,15 @@ impl World {
     }
 
     /// A copy that goes on exactly as this world does, for a checkpoint or a forecast. It has an
-    /// interrupt of its own, and the solver that its settings name.
+    /// interrupt of its own, and the solver that its plan names.
     pub fn fork(&self) -> Self {
         let mut system = System::new(
             self.bodies().clone(),
             self.physics().clone(),
             self.backend(),
         );
+        // Merges may have left fewer bodies than `auto` chose it for.
+        system.solver = self.plan.solver.build_for(self.physics());
         let mut contacts = Contacts::new(&mut system);
         contacts.recall(&mut system, self.contacts.memory());
         Self {
@@ -223,8 +225,8 @@ impl World {
         self.replace(self.bodies().clone(), physics)
     }
 
-    /// Has the fixed-step integrators sum gravity with `solver`, until the `solver` setting
-    /// changes. `gauss` sums its own pairs, for all stages at once.
+    /// Has the fixed-step integrators sum gravity with `solver`, until the settings choose
+    /// another. `gauss` sums its own pairs, for all stages at once.
     pub fn set_solver(&mut self, solver: Box<dyn Solver>) {
         self.system.solver = solver;
     }
@@ -238,8 +240,11 @@ impl World {
         validate::check(&bodies, &physics)?;
         let before = self.system.totals();
         bodies.set_g(physics.g);
-        if physics.solver != self.system.physics.solver {
-            self.system.solver = physics.solver.build();
+        let (solver, old) = (crate::plan::solver(&bodies, &physics), self.physics());
+        if (physics.solver, physics.accuracy, solver)
+            != (old.solver, old.accuracy, self.plan.solver)
+        {
+            self.system.solver = solver.build_for(&physics);
         }
         (self.system.bodies, self.system.physics) = (bodies, physics);
         self.refresh_extras();

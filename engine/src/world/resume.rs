@@ -89,6 +89,7 @@ impl World {
         }
         (self.integrator, self.plan, self.steps) = (integrator, hidden.plan, hidden.steps);
         (self.now, self.start, self.h) = (hidden.now, hidden.start, hidden.h);
+        self.system.solver = self.plan.solver.build_for(self.physics());
         self.ledger = hidden.ledger.clone();
         self.contacts.recall(&mut self.system, &hidden.contacts);
         (self.real_sky, self.restarted) = (hidden.real_sky, false);

@@ -9,9 +9,9 @@ use universe_engine::{Column, Interrupt, Softening, SolverKind, Vectors};
 use crate::*;
 
 /// GM and position of each body, those with a GM first.
-type Cloud = Vec<(f64, DVec3)>;
+pub type Cloud = Vec<(f64, DVec3)>;
 
-fn cloud(sources: usize, massless: usize, scale: f64, centre: f64) -> Cloud {
+pub fn cloud(sources: usize, massless: usize, scale: f64, centre: f64) -> Cloud {
     let mut random = ChaCha8Rng::seed_from_u64(sources as u64);
     let mut body = |index| {
         let gm = if index < sources {
@@ -24,7 +24,7 @@ fn cloud(sources: usize, massless: usize, scale: f64, centre: f64) -> Cloud {
     (0..sources + massless).map(&mut body).collect()
 }
 
-fn with_field<R>(
+pub fn with_field<R>(
     cloud: &Cloud,
     softening: Softening,
     backend: Backend,
@@ -48,7 +48,12 @@ fn with_field<R>(
     })
 }
 
-fn solve(kind: SolverKind, cloud: &Cloud, softening: Softening, backend: Backend) -> Vec<DVec3> {
+pub fn solve(
+    kind: SolverKind,
+    cloud: &Cloud,
+    softening: Softening,
+    backend: Backend,
+) -> Vec<DVec3> {
     let mut acceleration = Vectors::zeros(cloud.len());
     with_field(cloud, softening, backend, |field| {
         kind.build().accelerate(field, &mut acceleration)

@@ -10,6 +10,7 @@ mod orbits;
 mod relativity;
 mod scenes;
 mod sky;
+mod tree;
 mod walls;
 
 use serde_json::{Value, json};
