@@ -81,20 +81,30 @@ pub(super) struct Fixed<S> {
     h: f64,
     start: Box<Point>,
     end: Box<Point>,
-    trial: Box<Point>,
 }
 
 impl<S: Scheme> Fixed<S> {
     pub fn new(scheme: S, bodies: usize, step: f64) -> Self {
-        let [start, end, trial] = [(); 3].map(|()| Box::new(Point::zeros(bodies)));
+        let [start, end] = [(); 2].map(|()| Box::new(Point::zeros(bodies)));
         Self {
             scheme,
             step,
             h: 0.0,
             start,
             end,
-            trial,
         }
+    }
+
+    /// Puts the end a time `h` after the start.
+    #[inline(always)]
+    fn advance(&mut self, system: &mut System, h: f64) -> Result<(), Halt> {
+        system.backend.run(Advance {
+            scheme: &mut self.scheme,
+            system,
+            from: &self.start,
+            h,
+            to: &mut self.end,
+        })
     }
 
     /// The coefficients of s, s^2 and s^3 for a quantity with these values and rates at the ends.
@@ -119,31 +129,19 @@ impl<S: Scheme> Integrator for Fixed<S> {
             self.end.evaluate(system)?;
         }
         let h = direction * self.step;
-        let (scheme, from, to) = (&mut self.scheme, &*self.end, &mut *self.trial);
-        system.backend.run(Advance {
-            scheme,
-            system,
-            from,
-            h,
-            to,
-        })?;
+        // The last step's start is no longer needed, and a third point would be 72 bytes a body.
         swap(&mut self.start, &mut self.end);
-        swap(&mut self.end, &mut self.trial);
+        self.advance(system, h)
+            .inspect_err(|_| swap(&mut self.start, &mut self.end))?;
         self.h = h;
         Ok(h)
     }
 
     fn shorten(&mut self, system: &mut System, fraction: f64) -> Result<(), Halt> {
         let h = fraction * self.h;
-        let (scheme, from, to) = (&mut self.scheme, &*self.start, &mut *self.trial);
-        system.backend.run(Advance {
-            scheme,
-            system,
-            from,
-            h,
-            to,
-        })?;
-        swap(&mut self.end, &mut self.trial);
+        if let Err(halt) = self.advance(system, h) {
+            return self.advance(system, self.h).and(Err(halt));
+        }
         self.h = h;
         Ok(())
     }

@@ -18,7 +18,7 @@ pub(crate) use curve::Curve;
 use fixed::Fixed;
 
 /// A *fraction* runs from 0 at the start of the last step to 1 at its end. A method that fails
-/// leaves the last step as it was.
+/// leaves the last step as it was, though after a failed `step` only its end can be read.
 pub(crate) trait Integrator: Send {
     /// Forgets the past, and goes on from the bodies' own state. Their number has not changed.
     fn restart(&mut self, system: &System);
