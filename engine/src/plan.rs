@@ -118,7 +118,7 @@ fn pericentre_rate2(bodies: &Bodies, softening: f64) -> f64 {
                     .max(touching)
                     .max(softening)
                     .max(DEEPEST * r.length());
-                fastest = fastest.max((0.3 + orbit.e) * gm / q.powi(3));
+                fastest = fastest.max((CIRCLING + orbit.e) * gm / q.powi(3));
             }
         }
     }

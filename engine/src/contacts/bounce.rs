@@ -79,7 +79,7 @@ impl<'a> Solver<'a> {
         // the moment of contact is left alone.
         self.repeat(touching.len(), PASSES, |solver, i| {
             let shape = touching[i].shape(solver.system);
-            solver.separate(touching[i], shape.plane.map_or(shape.slop(), |_| 0.0)) == Some(true)
+            solver.separate(touching[i], shape.plane.map_or(shape.slop, |_| 0.0)) == Some(true)
         });
         let physics = &self.system.physics;
         let (between, at_wall) = (
@@ -153,7 +153,7 @@ impl<'a> Solver<'a> {
             }
         };
         self.apply(touch, -gap * normal, slowing);
-        Some(gap < -0.01 * shape.slop())
+        Some(gap < -0.01 * shape.slop)
     }
 
     /// Turns a closing contact round. Friction is taken to have acted evenly over the time

@@ -66,7 +66,7 @@ pub(super) fn find(system: &System, resting: &[Touch]) -> Vec<(Touch, Support)> 
                 (Ground::Body { other, shares }, free(body) - free(other))
             }
         };
-        let still = normal.dot(velocity).powi(2) < STILL * shape.slop() * -normal.dot(pressing);
+        let still = normal.dot(velocity).powi(2) < STILL * shape.slop * -normal.dot(pressing);
         still.then_some((*touch, Support { body, ground }))
     };
     resting.iter().filter_map(support).collect()

@@ -46,7 +46,7 @@ impl<'a> Sweep<'a> {
         let mut level = 0.0;
         if self.resting.binary_search(&touch).is_ok() {
             let (width, widening) = gap.at(0.0);
-            let short_of_slop = (shape.slop() - width).max(0.0);
+            let short_of_slop = (shape.slop - width).max(0.0);
             let spare = widening * widening - 2.0 * bend * short_of_slop;
             let leaving = widening > 0.0 && spare > 0.0;
             let opens = if leaving {
@@ -55,7 +55,7 @@ impl<'a> Sweep<'a> {
                 f64::INFINITY
             };
             self.opens.push((touch, opens));
-            level = width.min(0.0) - if leaving { 0.0 } else { shape.sink() };
+            level = width.min(0.0) - if leaving { 0.0 } else { shape.sink };
         }
         if let Some(fraction) = gap.falls_to(level, self.end())
             && self.first.is_none_or(|first| (fraction, touch) < first)
@@ -92,7 +92,7 @@ impl Gap {
 
     /// The first fraction up to `end` at which it narrows to `level`.
     fn falls_to(&self, level: f64, end: f64) -> Option<f64> {
-        let close_enough = 1e-8 * self.shape.slop();
+        let close_enough = 1e-8 * self.shape.slop;
         let mut fraction = 0.0;
         loop {
             let (width, widening) = self.at(fraction);

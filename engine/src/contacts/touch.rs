@@ -42,9 +42,9 @@ pub(super) struct Shape {
     /// The distance along the normal at which the two touch.
     pub reach: f64,
     /// A gap narrower than this is closed.
-    slop: f64,
+    pub slop: f64,
     /// How far it may sink in one step.
-    sink: f64,
+    pub sink: f64,
 }
 
 impl Shape {
@@ -69,14 +69,6 @@ impl Shape {
             None => position.normalize_and_length(),
         };
         (distance - self.reach, normal)
-    }
-
-    pub fn slop(&self) -> f64 {
-        self.slop
-    }
-
-    pub fn sink(&self) -> f64 {
-        self.sink
     }
 }
 
@@ -134,7 +126,7 @@ impl Touch {
         let shape = self.shape(system);
         let (gap, normal) = shape.gap(self.relative(system.bodies.positions()));
         if shape.plane.is_some() || system.physics.collisions != Collisions::Merge {
-            return gap <= shape.slop();
+            return gap <= shape.slop;
         }
         let leaving = direction * normal.dot(self.relative(system.bodies.velocities())) > 0.0;
         gap <= FINE_SLOP * if leaving { -shape.reach } else { shape.reach }

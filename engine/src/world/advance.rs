@@ -164,12 +164,16 @@ impl World {
         );
         let before = (!touching.is_empty()).then(|| self.system.totals());
         let outcome = self.contacts.resolve(&mut self.system, touching, direction);
-        if self.bodies().len() != count {
+        let merged = self.bodies().len() != count;
+        if merged {
             self.refresh_extras();
-            self.integrator = integrators::build(&self.plan, &self.system);
         }
         self.contacts.hold(&mut self.system);
-        self.integrator.restart(&self.system);
+        if merged {
+            self.integrator = integrators::build(&self.plan, &self.system);
+        } else {
+            self.integrator.restart(&self.system);
+        }
         if let Some(before) = before {
             let loss = self.ledger.loss(before, self.system.totals());
             self.charge(loss, &outcome);
