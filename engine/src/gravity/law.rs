@@ -28,12 +28,15 @@ impl<L: Lanes> Law<L> {
         self.distance2(d).inverse_cube()
     }
 
-    /// Adds the pulls of two bodies on each other to their `sums`. `d` points at the second.
+    /// The attraction between `others` and each of `places`, as [`Lanes::inverse_cubes`] gives it.
     #[inline(always)]
-    pub fn exchange(self, d: V3<L>, gm: [L; 2], sums: [&mut V3<L>; 2]) {
-        let attraction = self.attraction(d);
-        *sums[0] = d.mul_add(attraction * gm[1], *sums[0]);
-        *sums[1] = d.neg_mul_add(attraction * gm[0], *sums[1]);
+    pub fn attractions<const N: usize>(self, others: V3<L>, places: &[V3<L>; N]) -> [L; N] {
+        let mut each = [L::of(0.0); N];
+        for (square, &place) in each.iter_mut().zip(places) {
+            *square = self.distance2(others - place);
+        }
+        L::inverse_cubes(&mut each);
+        each
     }
 
     /// `value` beyond the minimum distance, and zero within it.

@@ -1,6 +1,7 @@
 //! Newtonian gravity between the bodies: the pair law, and the solvers that sum it.
 
 mod direct;
+mod exchange;
 mod gpu;
 pub(crate) mod law;
 mod pairs;

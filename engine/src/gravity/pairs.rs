@@ -1,14 +1,14 @@
 //! The direct kernel: every pair, in either precision, on any back end.
 //!
 //! Bodies are taken in blocks of one register. A few bodies of a block at a time, each spread over
-//! a register, meet every earlier block, and each distance serves both bodies of its pair. Within
-//! a block the lanes that this would leave idle compute the other direction, from the same
-//! distance to the bit, which spares small scenes any sum across lanes. Massless bodies only
-//! receive.
+//! a register, meet the [`Run`] of all earlier blocks. Within a block the lanes that this would
+//! leave idle compute the other direction, from the same distance to the bit, which spares small
+//! scenes any sum across lanes. Massless bodies only receive.
 
 use std::ops::Range;
 
 use super::Field;
+use super::exchange::Run;
 use super::law::Law;
 use crate::lanes::{Float, Isa, Kernel, Lanes, V3};
 
@@ -80,15 +80,12 @@ impl<T: Float> Kernel for BetweenBlocks<'_, '_, T> {
         let mut out = as_lanes(acceleration);
         for block in (bodies.start / width).max(1)..bodies.end.min(field.sources).div_ceil(width) {
             let (mut row, end) = (block * width, count.min((block + 1) * width));
-            while I::REGISTERS >= 32 && row + 4 <= end {
-                view.exchange::<4>(row, &mut out);
-                row += 4;
-            }
-            while row + 2 <= end {
+            // Two rows spill from sixteen registers, which only a wait for the divider hides.
+            while (I::REGISTERS >= 32 || size_of::<T>() == 8) && row + 2 <= end {
                 view.exchange::<2>(row, &mut out);
                 row += 2;
             }
-            if row < end {
+            for row in row..end {
                 view.exchange::<1>(row, &mut out);
             }
             if field.interrupt.is_raised() {
@@ -160,12 +157,15 @@ impl<'a, L: Lanes> View<'a, L> {
         let mut lanes_away = L::counting();
         for source in sources {
             let d = V3::splat_at(self.position, source) - targets;
-            let mut attraction = self.law.attraction(d);
+            let (attraction, gm) = (self.law.attraction(d), L::splat(self.gm[source]));
             if OWN {
-                attraction = attraction.where_less(L::of(0.0), lanes_away * lanes_away);
+                // More products, but fewer that wait for the attraction, as a small scene does.
+                let attraction = attraction.where_less(L::of(0.0), lanes_away * lanes_away);
+                sum = (d * gm).mul_add(attraction, sum);
                 lanes_away = lanes_away - L::of(1.0);
+            } else {
+                sum = d.mul_add(attraction * gm, sum);
             }
-            sum = d.mul_add(attraction * L::splat(self.gm[source]), sum);
         }
         sum
     }
@@ -174,32 +174,22 @@ impl<'a, L: Lanes> View<'a, L> {
     #[inline(always)]
     fn exchange<const ROWS: usize>(&self, first: usize, out: &mut [&mut [L]; 3]) {
         let blocks = first / L::WIDTH;
-        let mut rows = [(V3::zero(), L::of(0.0), V3::zero()); ROWS];
-        for (k, (position, gm, _)) in rows.iter_mut().enumerate() {
-            *position = V3::splat_at(self.position, first + k);
-            *gm = L::splat(self.gm[first + k]);
+        let (mut places, mut gm) = ([V3::zero(); ROWS], [L::of(0.0); ROWS]);
+        for row in 0..ROWS {
+            places[row] = V3::splat_at(self.position, first + row);
+            gm[row] = L::splat(self.gm[first + row]);
         }
-
-        // Slices of one length let the loop run without bounds checks.
-        let [x, y, z] = self.position_blocks;
-        let positions = [&x[..blocks], &y[..blocks], &z[..blocks]];
         let [x, y, z] = out;
-        let mut earlier = [&mut x[..blocks], &mut y[..blocks], &mut z[..blocks]];
-        for (block, &block_gm) in self.gm_blocks[..blocks].iter().enumerate() {
-            let others = V3::at(positions, block);
-            let mut reaction = V3::at([earlier[0], earlier[1], earlier[2]], block);
-            for (position, gm, sum) in &mut rows {
-                let d = others - *position;
-                let attraction = self.law.attraction(d);
-                *sum = d.mul_add(attraction * block_gm, *sum);
-                reaction = d.neg_mul_add(attraction * *gm, reaction);
-            }
-            reaction.store(&mut earlier, block);
-        }
+        let mut earlier = Run {
+            position: self.position_blocks,
+            gm: &self.gm_blocks[..blocks],
+            acceleration: [x, y, z],
+        };
+        let sums = earlier.exchange(self.law, places, gm);
 
         let mut pulls = V3::at([out[0], out[1], out[2]], blocks);
         let mut lanes_away = L::counting() - L::splat(L::Scalar::COUNTING[first % L::WIDTH]);
-        for (_, _, sum) in rows {
+        for sum in sums {
             pulls += sum
                 .spread_sum()
                 .where_less(lanes_away * lanes_away, L::of(1.0));

@@ -36,7 +36,7 @@ impl Scheme for Verlet {
         let ([_, v0, a0], [_, v1, a1]) = (from.flat::<L>(), to.flat_mut::<L>());
         let half = L::of(0.5 * h);
         for i in 0..v0.len() {
-            v1[i] = (a0[i] + a1[i]).mul_add(half, v0[i]);
+            v1[i] = a1[i].mul_add(half, a0[i].mul_add(half, v0[i]));
         }
     }
 }

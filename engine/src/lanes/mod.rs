@@ -152,6 +152,8 @@ pub(crate) trait Lanes:
 {
     type Scalar: Float;
     const WIDTH: usize = size_of::<Self>() / size_of::<Self::Scalar>();
+    /// A factor that [`Self::inverse_cubes`] leaves to its caller, who can apply it once to a sum.
+    const CUBES_UNIT: f64 = 1.0;
 
     fn splat(value: Self::Scalar) -> Self;
     /// `self * a + b`, fused where the instruction set can.
@@ -176,6 +178,15 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn inverse_cube(self) -> Self {
         Self::of(1.0) / (self * self.sqrt())
+    }
+
+    /// [`Self::inverse_cube`] of each, in units of [`Self::CUBES_UNIT`], for r within 1e±50. It may
+    /// answer later, for less work, and one that is not finite may spoil the same lane of another.
+    #[inline(always)]
+    fn inverse_cubes(squares: &mut [Self]) {
+        for square in squares {
+            *square = square.inverse_cube();
+        }
     }
 
     /// Swaps rows with lanes in the square that the first `WIDTH` of `rows` make.

@@ -71,6 +71,28 @@ macro_rules! methods {
     )*};
 }
 
+/// r^-3 in single precision from an estimate y of 1/r: 3/2 y^3 (5/3 - r^2 y^2).
+macro_rules! refine_single {
+    ($estimate:ident) => {
+        const CUBES_UNIT: f64 = 1.5;
+
+        #[inline(always)]
+        fn inverse_cubes(squares: &mut [Self]) {
+            for r2 in squares {
+                let y = Self(intrinsic!($estimate(r2.0)));
+                let y2 = y * y;
+                *r2 = (y2 * y) * r2.neg_mul_add(y2, Self::of(5.0 / 3.0));
+            }
+        }
+
+        #[inline(always)]
+        fn inverse_cube(mut self) -> Self {
+            Self::inverse_cubes(std::slice::from_mut(&mut self));
+            self * Self::of(Self::CUBES_UNIT)
+        }
+    };
+}
+
 macro_rules! lanes {
     ($type:ident($register:ty) of $scalar:ty:
      $splat:ident $add:ident $sub:ident $mul:ident $div:ident
@@ -102,7 +124,7 @@ macro_rules! lanes {
                 Self(intrinsic!($splat(value)))
             }
 
-            $(#[inline(always)] $rest)*
+            $($rest)*
         }
     };
 }
@@ -112,19 +134,39 @@ lanes! {
     _mm256_set1_pd _mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_div_pd
     _mm256_fmadd_pd _mm256_fnmadd_pd _mm256_sqrt_pd _mm256_max_pd;
 
+    #[inline(always)]
     fn where_less(self, a: Self, b: Self) -> Self {
         Self(intrinsic!(_mm256_and_pd(self.0, _mm256_cmp_pd::<_CMP_LT_OQ>(a.0, b.0))))
     }
 
+    #[inline(always)]
     fn any_less(self, other: Self) -> bool {
         intrinsic!(_mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LT_OQ>(self.0, other.0))) != 0
     }
 
+    #[inline(always)]
     fn sum(self) -> f64 {
         let [a, b, c, d]: [f64; 4] = bytemuck::cast(self);
         (a + c) + (b + d)
     }
 
+    // The divider sets the pace, and 1/a and 1/b are b and a times 1/(ab).
+    #[inline(always)]
+    fn inverse_cubes(squares: &mut [Self]) {
+        let (pairs, odd) = squares.as_chunks_mut();
+        for [first, second] in pairs {
+            let (a, b) = (*first * first.sqrt(), *second * second.sqrt());
+            // An overflow must give NaN, and not a quiet zero for the nearer of the two.
+            let one = (a * b).mul_add(Self::of(0.0), Self::of(1.0));
+            let inverse = one / (a * b);
+            (*first, *second) = (inverse * b, inverse * a);
+        }
+        for square in odd {
+            *square = square.inverse_cube();
+        }
+    }
+
+    #[inline(always)]
     fn transpose(rows: &mut [Self]) {
         butterfly!(rows, _mm256_unpacklo_pd, _mm256_unpackhi_pd: 0 1, 2 3);
         butterfly!(rows, _mm256_permute2f128_pd::<0x20>, _mm256_permute2f128_pd::<0x31>: 0 2, 1 3);
@@ -136,18 +178,18 @@ lanes! {
     _mm256_set1_ps _mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_div_ps
     _mm256_fmadd_ps _mm256_fnmadd_ps _mm256_sqrt_ps _mm256_max_ps;
 
+    #[inline(always)]
     fn where_less(self, a: Self, b: Self) -> Self {
         Self(intrinsic!(_mm256_and_ps(self.0, _mm256_cmp_ps::<_CMP_LT_OQ>(a.0, b.0))))
     }
 
+    #[inline(always)]
     fn sum(self) -> f32 {
         let halves: [wide::f32x4; 2] = bytemuck::cast(self);
         (halves[0] + halves[1]).reduce_add()
     }
 
-    fn inverse_cube(self) -> Self {
-        refine_single(self, Self(intrinsic!(_mm256_rsqrt_ps(self.0))))
-    }
+    refine_single!(_mm256_rsqrt_ps);
 }
 
 lanes! {
@@ -155,18 +197,22 @@ lanes! {
     _mm512_set1_pd _mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd
     _mm512_fmadd_pd _mm512_fnmadd_pd _mm512_sqrt_pd _mm512_max_pd;
 
+    #[inline(always)]
     fn where_less(self, a: Self, b: Self) -> Self {
         Self(intrinsic!(_mm512_maskz_mov_pd(_mm512_cmp_pd_mask::<_CMP_LT_OQ>(a.0, b.0), self.0)))
     }
 
+    #[inline(always)]
     fn any_less(self, other: Self) -> bool {
         intrinsic!(_mm512_cmp_pd_mask::<_CMP_LT_OQ>(self.0, other.0)) != 0
     }
 
+    #[inline(always)]
     fn sum(self) -> f64 {
         intrinsic!(_mm512_reduce_add_pd(self.0))
     }
 
+    #[inline(always)]
     fn transpose(rows: &mut [Self]) {
         use _mm512_shuffle_f64x2 as quarters;
         butterfly!(rows, _mm512_unpacklo_pd, _mm512_unpackhi_pd: 0 1, 2 3, 4 5, 6 7);
@@ -176,6 +222,7 @@ lanes! {
 
     // With y within 2^-14 of 1/r and e = 1 - r^2 y^2, r^-3 = y^3 (1 - e)^(-3/2), whose series
     // reaches the last digit at the third power.
+    #[inline(always)]
     fn inverse_cube(self) -> Self {
         let y = Self(intrinsic!(_mm512_rsqrt14_pd(self.0)));
         let y2 = y * y;
@@ -193,22 +240,15 @@ lanes! {
     _mm512_set1_ps _mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps
     _mm512_fmadd_ps _mm512_fnmadd_ps _mm512_sqrt_ps _mm512_max_ps;
 
+    #[inline(always)]
     fn where_less(self, a: Self, b: Self) -> Self {
         Self(intrinsic!(_mm512_maskz_mov_ps(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(a.0, b.0), self.0)))
     }
 
+    #[inline(always)]
     fn sum(self) -> f32 {
         intrinsic!(_mm512_reduce_add_ps(self.0))
     }
 
-    fn inverse_cube(self) -> Self {
-        refine_single(self, Self(intrinsic!(_mm512_rsqrt14_ps(self.0))))
-    }
-}
-
-/// r^-3 in single precision from an estimate `y` of 1/r: y^3 (1 + 3/2 (1 - r^2 y^2)).
-#[inline(always)]
-fn refine_single<L: Lanes>(r2: L, y: L) -> L {
-    let y2 = y * y;
-    (y2 * y) * (r2 * y2).neg_mul_add(L::of(1.5), L::of(2.5))
+    refine_single!(_mm512_rsqrt14_ps);
 }

@@ -124,6 +124,23 @@ fn every_back_end_matches_a_plain_loop_at_counts_that_leave_a_remainder() {
 }
 
 #[test]
+fn a_far_body_leaves_the_other_pulls_right_or_else_not_finite() {
+    for (distance, in_range) in [(9e49, true), (1e90, false), (1e120, false)] {
+        let mut cloud = cloud(200, 0, 1e20, 0.0);
+        cloud[150].1.x = distance;
+        let expected = plain_loop(&cloud, Softening::None);
+        for backend in Backend::available() {
+            let found = solve(SolverKind::Direct, &cloud, Softening::None, backend);
+            for (body, (found, (exact, size))) in found.iter().zip(&expected).enumerate() {
+                let right = found.distance(*exact) <= 3e-15 * size;
+                let excused = !in_range && (body == 150 || !found.is_finite());
+                assert!(right || excused, "{backend}, {distance:e}: body {body}");
+            }
+        }
+    }
+}
+
+#[test]
 fn single_precision_is_within_1e_5_rms_at_any_scale_and_far_from_the_origin() {
     for (scale, centre) in [(1e-3, 0.0), (1e13, 0.0), (1e21, 0.0), (1e7, 1e13)] {
         let cloud = cloud(1_000, 0, scale, centre);

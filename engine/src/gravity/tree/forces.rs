@@ -8,6 +8,7 @@ use super::sums::{Local, Sums};
 use super::taylor::{self, MOMENTS, TERMS};
 use super::walk::{Interactions, Pair};
 use crate::gravity::Field;
+use crate::gravity::exchange::Run;
 use crate::gravity::law::Law;
 use crate::lanes::{Isa, Kernel, Lanes, V3};
 
@@ -109,52 +110,62 @@ impl<'a> Forces<'a> {
         }
     }
 
-    /// Pairs that all have the same first leaf. The others are copied into one run, which `ROWS`
-    /// of its bodies at a time then meet in a single loop.
+    /// Pairs that all have the same first leaf. The others are copied into one run, which two of
+    /// its bodies at a time then meet in a single loop.
     #[inline(always)]
-    fn between_leaves<L: Lanes<Scalar = f64>, const ROWS: usize>(
+    fn between_leaves<L: Lanes<Scalar = f64>>(
         &mut self,
         law: Law<L>,
         pairs: &[Pair],
-        run: &mut Vec<(V3<L>, L, V3<L>)>,
+        copies: &mut Vec<L>,
     ) {
-        run.clear();
+        const ROWS: usize = 2;
+        let cells = self.cells;
+        let blocks = |leaf: usize| (cells.list[leaf].count as usize).div_ceil(L::WIDTH);
+        let len: usize = pairs.iter().map(|&[_, other]| blocks(other)).sum();
+        copies.resize(copies.len().max(7 * len), L::of(0.0));
+        let (bodies, reactions) = copies[..7 * len].split_at_mut(4 * len);
+        reactions.fill(L::of(0.0));
+        let ([x, y, z, gm], acceleration) = (equal_parts(bodies), equal_parts(reactions));
+        let (mut position, mut next) = ([x, y, z], 0);
         for &[_, other] in pairs {
-            let leaf = self.cells.leaf::<L>(other);
-            for (block, &gm) in leaf.gm.iter().enumerate() {
-                run.push((leaf.at(block), gm, V3::zero()));
+            let leaf = cells.leaf::<L>(other);
+            for (block, &own) in leaf.gm.iter().enumerate() {
+                leaf.at(block).store(&mut position, next);
+                gm[next] = own;
+                next += 1;
             }
         }
+        let mut run = Run {
+            position: [position[0], position[1], position[2]],
+            gm,
+            acceleration,
+        };
 
         let at = pairs[0][0];
-        let leaf = self.cells.leaf::<f64>(at);
+        let (leaf, mut out) = (cells.leaf::<f64>(at), self.columns::<f64>(at));
         for first in (0..leaf.gm.len()).step_by(ROWS) {
-            let mut rows = [(V3::zero(), L::of(0.0), V3::zero()); ROWS];
-            for (k, (position, gm, _)) in rows.iter_mut().enumerate() {
-                *position = V3::splat_at(leaf.position, first + k);
-                *gm = L::splat(leaf.gm.get(first + k).copied().unwrap_or(0.0));
+            let (mut places, mut gm) = ([V3::zero(); ROWS], [L::of(0.0); ROWS]);
+            for row in 0..ROWS {
+                places[row] = V3::splat_at(leaf.position, first + row);
+                gm[row] = L::splat(leaf.gm.get(first + row).copied().unwrap_or(0.0));
             }
-            for (others, their_gm, reaction) in run.iter_mut() {
-                for (position, gm, sum) in &mut rows {
-                    law.exchange(*others - *position, [*gm, *their_gm], [sum, reaction]);
-                }
-            }
-            if let Some(mut out) = self.columns::<f64>(at) {
-                for (k, (_, _, sum)) in rows.into_iter().enumerate() {
-                    V3::of(sum.sum()).add_to(&mut out, first + k);
+            let sums = run.exchange(law, places, gm);
+            if let Some(out) = &mut out {
+                for (row, sum) in sums.into_iter().enumerate() {
+                    V3::of(sum.sum()).add_to(out, first + row);
                 }
             }
         }
 
-        let mut rest = run.as_slice();
+        let ([x, y, z], mut first) = (run.acceleration, 0);
         for &[_, other] in pairs {
-            let own;
-            (own, rest) = rest.split_at((self.cells.list[other].count as usize).div_ceil(L::WIDTH));
             if let Some(mut out) = self.columns(other) {
-                for (block, (_, _, reaction)) in own.iter().enumerate() {
-                    reaction.add_to(&mut out, block);
+                for block in 0..blocks(other) {
+                    V3::at([x, y, z], first + block).add_to(&mut out, block);
                 }
             }
+            first += blocks(other);
         }
     }
 
@@ -191,18 +202,20 @@ impl Kernel for Forces<'_> {
         for pairs in found.mixed.chunk_by(|a, b| a[1] == b[1]) {
             self.between_bodies_and_cell(law, pairs);
         }
-        let mut run = Vec::new();
+        let mut copies = Vec::new();
         for pairs in found.near.chunk_by(|a, b| a[0] == b[0]) {
-            if I::REGISTERS >= 32 {
-                self.between_leaves::<_, 4>(law, pairs, &mut run);
-            } else {
-                self.between_leaves::<_, 2>(law, pairs, &mut run);
-            }
+            self.between_leaves(law, pairs, &mut copies);
         }
         for &leaf in &found.own {
             self.within_leaf(law, leaf);
         }
     }
+}
+
+#[inline(always)]
+fn equal_parts<T, const N: usize>(all: &mut [T]) -> [&mut [T]; N] {
+    let mut parts = all.chunks_exact_mut(all.len() / N);
+    std::array::from_fn(|_| parts.next().unwrap_or_default())
 }
 
 /// The multipoles on one `side` of some pairs, one in each lane. Spare lanes repeat the last.
