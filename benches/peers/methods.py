@@ -151,5 +151,15 @@ def wisdom_holman(table: Table) -> None:
     whfast = Rebound("WHFast", "whfast", step, {"safe_mode": 0})
     for peer in [whfast, Rebound("WHFast512", "whfast512", step)]:
         row("eight planets, a 5-day step", planets, peer, 1_000_000)
+    # WHFast512 needs a fifth of our step to come within ten times our error.
+    exact = taylor(planets, 1_000, extended=True).bodies
+    table.row(
+        "`wisdom-holman`, the same for 1,000 years (position)",
+        "WHFast512, a 1-day step",
+        lambda ours: ours.run(planets, 1_000, integrator="wisdom-holman", step=step),
+        lambda _: Rebound("", "whfast512", step / 5).run(planets, 1_000),
+        lambda end: position_error(exact, end.bodies),
+        only="avx512",
+    )
     belt = problems.belt(10_000, planets[0].mass)
     row("with 10,000 massless asteroids, a step", planets + belt, whfast, 1_000)
