@@ -193,7 +193,7 @@ def circumbinary_disc(ours: Ours) -> Job:
     bodies = build(ours, stars, disc)
     work = "A disc of 1,000 about a binary, 10 years (median position)"
     rivals = [IAS15, BS, *maps(0.11, 20, swarm=True)]
-    rough = {"tolerance": 1e-8}
+    rough = {"tolerance": 1e-6}
     return Job(work, bodies, 10, typical_error(bodies, 10), rivals, enough=1e-6, rough=rough)
 
 
