@@ -5,6 +5,7 @@
 //! layout depends only on which bodies exist, not on the edits that led there.
 
 mod body;
+mod growing;
 mod names;
 mod population;
 mod rewrite;
@@ -18,7 +19,8 @@ use glam::DVec3;
 use crate::columns::{Column, OUTSIDE_SLOTS, State, Vectors};
 use crate::constants;
 pub use body::{Body, Details, Oblateness};
-pub(crate) use names::find_name;
+pub(crate) use growing::Growing;
+pub(crate) use names::{Directory, find_name};
 pub use population::{Member, Population, PopulationKind};
 pub(crate) use rewrite::Changes;
 pub(crate) use roll::Roll;
@@ -148,7 +150,11 @@ impl Bodies {
 
     /// The cold data of the body at `index`, if it has any.
     pub fn details(&self, index: usize) -> Option<&Details> {
-        self.details.get(&self.ids[index])
+        self.details_of(self.ids[index])
+    }
+
+    pub(crate) fn details_of(&self, id: BodyId) -> Option<&Details> {
+        self.details.get(&id)
     }
 
     /// Every body that has cold data, with its index, in the scene's order.
@@ -390,14 +396,7 @@ impl Default for Bodies {
 
 impl Extend<Body> for Bodies {
     fn extend<T: IntoIterator<Item = Body>>(&mut self, bodies: T) {
-        let mut rows = Vec::new();
-        for body in bodies {
-            rows.push(self.split(BodyId(self.next_id), body));
-            self.next_id += 1;
-        }
-        if !rows.is_empty() {
-            self.append(rows.len(), rows.into_iter());
-        }
+        Growing::new(self).extend(bodies);
     }
 }
 

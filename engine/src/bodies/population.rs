@@ -1,11 +1,11 @@
-//! Crowds of bodies that share a name and a colour. A member has no cold data of its own: it
+//! Many bodies that share a name and a colour. A member has no cold data of its own: it
 //! belongs by its id, so the members with mass are one run of indices, and the massless another.
 
 use std::ops::Range;
 
 use glam::DVec3;
 
-use super::{Bodies, BodyId, Roll, Row};
+use super::{Bodies, BodyId, Growing, Roll};
 use crate::choice::choice;
 use crate::{Physics, Softening};
 
@@ -25,7 +25,7 @@ choice! {
     }
 }
 
-/// What the members of a crowd share.
+/// What the members of a population share.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Population {
     /// Its seventh member is called this, then 7, unless it came with a name.
@@ -101,7 +101,10 @@ impl Bodies {
 
     /// The population that the body at `index` belongs to.
     pub fn population_of(&self, index: usize) -> Option<&Population> {
-        let id = self.ids[index].0;
+        self.population_with(self.ids[index])
+    }
+
+    pub(super) fn population_with(&self, BodyId(id): BodyId) -> Option<&Population> {
         let next = self.populations.partition_point(|p| p.ids.end <= id);
         self.populations.get(next).filter(|p| p.ids.start <= id)
     }
@@ -168,7 +171,7 @@ impl Bodies {
 
     /// Adds `members`, with ids in their order. A population without any is not kept.
     pub fn add_population(&mut self, population: Population, members: &[Member]) {
-        self.add_numbered(population, members.iter().copied(), 0..members.len() as u64);
+        Growing::new(self).add_population(population, members);
     }
 
     /// Removes a population with all its members, given its place in [`Self::populations`].
@@ -178,30 +181,6 @@ impl Bodies {
         let old = self.take_columns();
         let rows = (0..old.len()).map(|index| old.row(index));
         self.fill(count, rows.filter(|row| !ids.contains(&row.id)));
-    }
-
-    /// Adds a population whose members have these rising numbers, counted from zero. Returns the id
-    /// of number zero.
-    pub(crate) fn add_numbered(
-        &mut self,
-        mut population: Population,
-        members: impl ExactSizeIterator<Item = Member> + Clone,
-        numbers: impl DoubleEndedIterator<Item = u64> + Clone,
-    ) -> u64 {
-        let (first, count) = (self.next_id, members.len());
-        self.next_id += numbers.clone().next_back().map_or(0, |last| last + 1);
-        population.ids = first..self.next_id;
-        self.populations.push(population);
-        let rows = members.zip(numbers).map(|(member, number)| Row {
-            id: BodyId(first + number),
-            mass: member.mass,
-            radius: member.radius,
-            position: member.position,
-            velocity: member.velocity,
-            fixed: false,
-        });
-        self.append(count, rows);
-        first
     }
 
     /// The runs of indices between the members of the populations that are `chosen`.

@@ -118,6 +118,8 @@ impl Identity {
 #[derive(Debug, Default)]
 pub(super) struct Register {
     identities: HashSet<Identity>,
+    /// The names of the moons among them.
+    moons: HashSet<String>,
     entered: usize,
 }
 
@@ -126,6 +128,7 @@ impl Register {
     pub fn admit(&mut self, earlier: &mut [Object], new: &mut Vec<Object>) -> Option<String> {
         self.identities
             .extend(earlier[self.entered..].iter().map(Identity::of));
+        self.moons.extend(moons(&earlier[self.entered..]));
         self.entered = earlier.len();
         let repeated = new.extract_if(.., |object| {
             object.role == Role::Known
@@ -133,20 +136,25 @@ impl Register {
                 || !earlier.is_empty() && self.identities.contains(&Identity::of(object))
         });
         let names: Vec<String> = repeated.map(|object| object.name.text).collect();
-        tell_from_moons(earlier, new);
-        tell_from_moons(new, earlier);
+        tell_from_moons(earlier, &moons(new));
+        tell_from_moons(new, &self.moons);
         (!names.is_empty()).then(|| super::some_of(&names, names.len()))
     }
 }
 
+fn moons(objects: &[Object]) -> HashSet<String> {
+    let moons = objects.iter().filter(|o| matches!(o.role, Role::Moon(_)));
+    moons.map(|moon| moon.name.text.clone()).collect()
+}
+
 /// An asteroid that shares a moon's name goes by its number too: `85 Io`.
-fn tell_from_moons(objects: &mut [Object], others: &[Object]) {
-    let moons = others.iter().filter(|o| matches!(o.role, Role::Moon(_)));
-    for moon in moons {
-        for Object { name, .. } in objects.iter_mut() {
-            if name.number > 0 && name.text == moon.name.text {
-                name.text = format!("{} {}", name.number, name.text);
-            }
+fn tell_from_moons(objects: &mut [Object], moons: &HashSet<String>) {
+    if moons.is_empty() {
+        return;
+    }
+    for Object { name, .. } in objects {
+        if name.number > 0 && moons.contains(&name.text) {
+            name.text = format!("{} {}", name.number, name.text);
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Belts, arcs and rings: members on orbits about a body, which ignore each other's pull at first.
 
+use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec3};
 
 use super::random::draw;
 use super::{Recipe, Site, Spread};
+use crate::bodies::Row;
 use crate::error::require;
 use crate::orbit::{self, Centre, Elements};
 use crate::{Error, Member};
@@ -20,7 +22,7 @@ pub(super) fn belt(recipe: &Recipe, site: &Site<'_>) -> Result<Vec<Member>, Erro
     let (mut plane, mut a, mut zero) = (DMat3::IDENTITY, None, 0.0);
     if let Some(name) = &recipe.from {
         require(recipe.pole.is_none(), "pole", "give either this or from")?;
-        let planet = site.body(name).map_err(|error| error.at("from"))?;
+        let planet = site.centre(site.find(name).map_err(|error| error.at("from"))?);
         // At the planet's distance, this gives its period, as at a Lagrange point.
         gm = centre.gm_with(planet.gm);
         let (r, v) = (
@@ -44,7 +46,7 @@ pub(super) fn belt(recipe: &Recipe, site: &Site<'_>) -> Result<Vec<Member>, Erro
     }
     let plane = recipe.orientation(plane)?;
     let (a, radius) = sizes(recipe, a)?;
-    clear_of(site, star, a)?;
+    clear_of(star, a)?;
     let e = recipe.e.map_or([0.0; 2], Spread::ends);
     require(
         e.iter().all(|e| (0.0..1.0).contains(e)),
@@ -72,7 +74,7 @@ pub(super) fn belt(recipe: &Recipe, site: &Site<'_>) -> Result<Vec<Member>, Erro
         ]
     });
 
-    Ok(draw(site.seed, 0, recipe.count.get(), |random| {
+    Ok(draw(site.seed(recipe), 0, recipe.count.get(), |random| {
         let [a, e, i, node, peri, mut mean, radius] =
             [a, e, i, node, peri, phase, radius].map(|ends| random.between(ends));
         if recipe.mean_longitude.is_some() {
@@ -97,10 +99,10 @@ pub(super) fn belt(recipe: &Recipe, site: &Site<'_>) -> Result<Vec<Member>, Erro
     }))
 }
 
-fn clear_of(site: &Site<'_>, body: usize, a: [f64; 2]) -> Result<(), Error> {
+fn clear_of(body: Row, a: [f64; 2]) -> Result<(), Error> {
     let cause =
         "reaches inside the body; it counts from the centre, in metres unless it has a unit";
-    require(a[0].min(a[1]) > site.bodies.radii()[body], "a", cause)
+    require(a[0].min(a[1]) > body.radius, "a", cause)
 }
 
 /// Circles of even surface density, at the speed that the planet's J2 asks for in its equator.
@@ -108,18 +110,15 @@ pub(super) fn ring(recipe: &Recipe, site: &Site<'_>) -> Result<Vec<Member>, Erro
     let (centre, planet) = centre(recipe, site)?;
     let mass = recipe.mass.map_or(0.0, f64::from) / recipe.count.get() as f64;
     let gm = centre.gm_with(site.physics.g * mass);
-    let shape = site
-        .bodies
-        .details(planet)
-        .and_then(|details| details.oblateness);
+    let shape = site.oblateness(planet);
     let pole = shape.map_or(DVec3::Z, |shape| shape.pole.normalize());
     let plane = recipe.orientation(super::turned_to(pole))?;
     let flattened = shape.filter(|_| site.physics.j2);
     let bulge = flattened.map_or(0.0, |shape| 1.5 * shape.j2 * shape.radius * shape.radius);
     let (a, radius) = sizes(recipe, None)?;
-    clear_of(site, planet, a)?;
+    clear_of(planet, a)?;
 
-    Ok(draw(site.seed, 0, recipe.count.get(), |random| {
+    Ok(draw(site.seed(recipe), 0, recipe.count.get(), |random| {
         let r = random.between(a.map(|a| a * a)).sqrt();
         let outward = random.azimuth();
         let speed = (gm / r * (1.0 + bulge / (r * r))).sqrt();
@@ -132,20 +131,24 @@ pub(super) fn ring(recipe: &Recipe, site: &Site<'_>) -> Result<Vec<Member>, Erro
     }))
 }
 
-/// What the members orbit, and the index of its first body.
-fn centre(recipe: &Recipe, site: &Site<'_>) -> Result<(Centre, usize), Error> {
-    let around: Vec<usize> = match &recipe.around {
+/// What the members orbit, and its first body.
+fn centre(recipe: &Recipe, site: &Site<'_>) -> Result<(Centre, Row), Error> {
+    let around: Vec<Row> = match &recipe.around {
         Some(around) => {
-            let found = around.names().iter().map(|name| site.bodies.find(name));
+            let found = around.names().iter().map(|name| site.find(name));
             found
                 .collect::<Result<_, _>>()
                 .map_err(|error| error.at("around"))?
         }
-        None => site.bodies.heaviest_single().into_iter().collect(),
+        None => site.heaviest.into_iter().collect(),
     };
-    let twice = (1..around.len()).any(|place| around[..place].contains(&around[place]));
-    require(!twice, "around", "names a body twice")?;
-    let centre = Centre::of(around.iter().map(|&index| site.centre(index)));
+    let distinct: HashSet<_> = around.iter().map(|body| body.id).collect();
+    require(
+        distinct.len() == around.len(),
+        "around",
+        "names a body twice",
+    )?;
+    let centre = Centre::of(around.iter().map(|&body| site.centre(body)));
     let cause = "has no gravity to orbit in; it needs a body with a mass, and G above 0";
     require(centre.gm > 0.0, "around", cause)?;
     Ok((centre, around[0]))

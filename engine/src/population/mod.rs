@@ -5,45 +5,21 @@ mod count;
 mod disc;
 mod random;
 mod recipe;
+mod site;
 mod sphere;
 mod stellar;
-
-use std::collections::HashSet;
 
 use glam::{DMat3, DQuat, DVec3};
 
 use crate::error::require;
-use crate::orbit::{Centre, Elements};
-use crate::{Bodies, Error, Physics, Population, PopulationKind, Softening};
+use crate::orbit::Elements;
+use crate::{Bodies, Error, Physics, Population, PopulationKind};
 pub use count::Count;
 pub(crate) use count::share;
 pub use recipe::{Recipe, Spread};
+use site::{Names, Site};
 
 const HALO_COLOR: [u8; 3] = [0x28, 0x20, 0x40];
-
-/// The world that a population is made for.
-struct Site<'a> {
-    bodies: &'a Bodies,
-    physics: &'a Physics,
-    seed: u64,
-    /// Metres: the Plummer length that the members will feel.
-    softening: f64,
-}
-
-impl Site<'_> {
-    fn body(&self, name: &str) -> Result<Centre, Error> {
-        self.bodies.find(name).map(|index| self.centre(index))
-    }
-
-    fn centre(&self, index: usize) -> Centre {
-        Centre {
-            gm: self.physics.g * self.bodies.masses()[index],
-            position: self.bodies.positions().get(index),
-            velocity: self.bodies.velocities().get(index),
-            fixed: self.bodies.is_fixed(index),
-        }
-    }
-}
 
 /// Generates a scene's populations.
 pub(crate) fn add_all(
@@ -53,13 +29,9 @@ pub(crate) fn add_all(
 ) -> Result<(), Error> {
     let total = recipes.iter().map(|recipe| recipe.count.get()).sum();
     check_total(total).map_err(|error| error.at("populations"))?;
-    // One length serves them all, so each must know those of the later ones.
-    let least = recipes
-        .iter()
-        .filter_map(Recipe::own_softening)
-        .reduce(f64::min);
+    let mut site = Site::new(bodies, physics, recipes);
     for (place, recipe) in recipes.iter().enumerate() {
-        let added = recipe.generate(bodies, physics, least);
+        let added = recipe.generate(&mut site);
         added.map_err(|error| error.within(format!("populations[{place}]")))?;
     }
     Ok(())
@@ -68,7 +40,7 @@ pub(crate) fn add_all(
 impl Recipe {
     /// Generates the population. An error names the key, and leaves `bodies` as they were.
     pub fn add_to(&self, bodies: &mut Bodies, physics: &Physics) -> Result<(), Error> {
-        self.generate(bodies, physics, self.own_softening())
+        self.generate(&mut Site::new(bodies, physics, std::slice::from_ref(self)))
     }
 
     /// The Plummer length that it brings. Too short a one makes the forces noisy, and too long a one
@@ -85,32 +57,17 @@ impl Recipe {
 
     /// What it will be called: if it has no name, a letter tells it from others of its kind.
     pub fn name_among(&self, bodies: &Bodies) -> String {
-        let stem = match self.kind {
-            PopulationKind::Belt => "Belt",
-            PopulationKind::Ring => "Ring",
-            PopulationKind::Plummer => "Cluster",
-            PopulationKind::Disc | PopulationKind::Halo => "Galaxy",
-        };
-        let lettered = ('B'..='Z').map(|letter| format!("{stem} {letter}"));
-        let numbered = (27_u32..).map(|number| format!("{stem} #{number}"));
-        let mut names = [stem.to_owned()]
-            .into_iter()
-            .chain(lettered)
-            .chain(numbered);
-        let taken: HashSet<&String> = bodies.populations().iter().map(|p| &p.name).collect();
-        let free = |name: &String| !taken.contains(name);
-        self.name
-            .clone()
-            .or_else(|| names.find(free))
-            .unwrap_or_default()
+        Names::of(bodies).choose(self)
     }
 
-    fn generate(
-        &self,
-        bodies: &mut Bodies,
-        physics: &Physics,
-        least: Option<f64>,
-    ) -> Result<(), Error> {
+    /// The names of the bodies that it refers to.
+    fn bodies_named(&self) -> impl Iterator<Item = &str> {
+        let around = self.around.iter().flat_map(|around| around.names());
+        let names = around.chain(&self.from).chain(&self.relative_to);
+        names.map(String::as_str)
+    }
+
+    fn generate(&self, site: &mut Site<'_>) -> Result<(), Error> {
         let cause = "a halo comes with a disc; use belt, ring, plummer or disc";
         require(self.kind != PopulationKind::Halo, "kind", cause)?;
         self.check_keys()?;
@@ -122,33 +79,16 @@ impl Recipe {
                 "cannot be negative",
             )?;
         }
-        check_total(bodies.len() - bodies.singles().count() + self.count.get())?;
+        site.check_room(self.count.get())?;
 
-        let mut population = Population::new(self.name_among(bodies), self.kind);
+        let mut population = Population::new(site.names.choose(self), self.kind);
         population.color = self.color.map(|color| color.0);
         population.softening = self.own_softening();
-        let shared = [least, bodies.own_softening()]
-            .into_iter()
-            .flatten()
-            .reduce(f64::min);
-        let softening = match physics.softening {
-            Softening::None => population.softening.and(shared).unwrap_or(0.0),
-            Softening::Plummer(length) => length.0,
-            // The Plummer length of the same central depth.
-            Softening::MinDistance(length) => length.0 / 1.5,
-        };
-        let seed = self.seed.unwrap_or(bodies.populations().len() as u64);
-        let site = Site {
-            bodies,
-            physics,
-            seed,
-            softening,
-        };
         let [members, dark] = match self.kind {
-            PopulationKind::Belt => [belt::belt(self, &site)?, Vec::new()],
-            PopulationKind::Ring => [belt::ring(self, &site)?, Vec::new()],
-            PopulationKind::Plummer => [stellar::cluster(self, &site)?, Vec::new()],
-            PopulationKind::Disc | PopulationKind::Halo => stellar::galaxy(self, &site)?,
+            PopulationKind::Belt => [belt::belt(self, site)?, Vec::new()],
+            PopulationKind::Ring => [belt::ring(self, site)?, Vec::new()],
+            PopulationKind::Plummer => [stellar::cluster(self, site)?, Vec::new()],
+            PopulationKind::Disc | PopulationKind::Halo => stellar::galaxy(self, site)?,
         };
         let halo = Population {
             name: format!("{} halo", population.name),
@@ -156,10 +96,8 @@ impl Recipe {
             kind: PopulationKind::Halo,
             ..population.clone()
         };
-        bodies.add_population(population, &members);
-        if !dark.is_empty() {
-            bodies.add_population(halo, &dark);
-        }
+        site.add(population, &members);
+        site.add(halo, &dark);
         Ok(())
     }
 

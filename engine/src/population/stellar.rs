@@ -153,8 +153,8 @@ impl Frame {
             mass,
             scale,
             speed: (site.physics.g * mass / scale).sqrt(),
-            softening: site.softening / scale,
-            seed: site.seed,
+            softening: site.softening(recipe) / scale,
+            seed: site.seed(recipe),
             turn: recipe.orientation(DMat3::IDENTITY)?,
             position: recipe.position.map_or(DVec3::ZERO, Triple::vector),
             velocity: recipe.velocity.map_or(DVec3::ZERO, Triple::vector),
@@ -162,7 +162,7 @@ impl Frame {
         let cause = "the length in use is over 100 times the scale, so nothing holds it together";
         require(frame.softening <= 100.0, "softening", cause)?;
         if let Some(name) = &recipe.relative_to {
-            let origin = site.body(name).map_err(|error| error.at("relative_to"))?;
+            let origin = site.find(name).map_err(|error| error.at("relative_to"))?;
             frame.position += origin.position;
             frame.velocity += origin.velocity;
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Packed;
 use super::body::{BodyEntry, Built, Color};
-use crate::bodies::Roll;
+use crate::bodies::{Growing, Roll};
 use crate::error::require;
 use crate::quantity::Length;
 use crate::{Bodies, Body, BodyId, Error, Member, Population, PopulationKind};
@@ -49,11 +49,8 @@ impl MembersEntry {
         let number = |index: usize| bodies.ids()[index].0 - population.ids.start;
         let column = |of: &dyn Fn(usize) -> f64| column(order.iter().map(|&index| of(index)));
         let whole = number(order[order.len() - 1]) + 1 == order.len() as u64;
-        let special = bodies
-            .detailed()
-            .map(|(index, _)| index)
-            .chain(bodies.fixed().iter().copied());
-        let edited = special.filter(|&index| population.ids().contains(&bodies.ids()[index]));
+        let special = |&index: &usize| bodies.details(index).is_some() || bodies.is_fixed(index);
+        let edited = order.iter().copied().filter(special);
         let entry = |index| BodyEntry::of(bodies, index, bodies.ids()[index].0 as usize);
         let motion =
             |&index: &usize| [bodies.positions(), bodies.velocities()].map(|v| v.get(index));
@@ -95,7 +92,7 @@ impl MembersEntry {
         self.state.len() / 6
     }
 
-    pub fn add_to(&self, bodies: &mut Bodies, g: f64) -> Result<(), Error> {
+    pub fn add_to(&self, bodies: &mut Growing<'_>, g: f64) -> Result<(), Error> {
         let count = self.count();
         require(
             count > 0 && 6 * count == self.state.len(),
@@ -149,8 +146,7 @@ impl MembersEntry {
             let place = format!("edited.{number}");
             let built = entry.build(g, &[], &Built::default(), &[]);
             let built = built.map_err(|error| error.within(&place))?;
-            let found = number > 0
-                && bodies.update(BodyId(first + u64::from(number) - 1), |body| *body = built);
+            let found = number > 0 && bodies.replace(BodyId(first + u64::from(number) - 1), built);
             require(found, &place, "no member has this number")?;
         }
         Ok(())

@@ -16,11 +16,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::bodies::Growing;
 use crate::error::require;
 use crate::population::{self, Count, Recipe};
 use crate::quantity::Duration;
 use crate::world::Resume;
-use crate::{Backend, Bodies, Date, Error, Gpu, Interrupt, Physics, Population, World, ephemeris};
+use crate::{
+    Backend, Bodies, Body, Date, Error, Gpu, Interrupt, Physics, Population, World, ephemeris,
+};
 pub use body::Color;
 use body::{BodyEntry, Built};
 pub use json::section;
@@ -317,19 +320,7 @@ impl Scene {
             }
             _ => Vec::new(),
         };
-        let mut list = Built::default();
-        for (place, entry) in self.listed().iter().enumerate() {
-            let body = entry.build(self.physics.g, &sky, &list, &self.listed()[place..]);
-            list.push(body.map_err(|error| error.within(format!("bodies[{place}]")))?);
-        }
-        let (mut bodies, mut listed, mut taken) = (Bodies::default(), list.bodies.into_iter(), 0);
-        for (place, entry) in self.members.iter().enumerate() {
-            bodies.extend(listed.by_ref().take(entry.after.saturating_sub(taken)));
-            taken = taken.max(entry.after);
-            let added = entry.add_to(&mut bodies, self.physics.g);
-            added.map_err(|error| error.within(format!("members[{place}]")))?;
-        }
-        bodies.extend(listed);
+        let mut bodies = self.given_bodies(&sky)?;
         population::add_all(&self.populations, &mut bodies, &self.physics)?;
         if self.centre {
             require(
@@ -350,6 +341,26 @@ impl Scene {
             world.resume(resume);
         }
         Ok(world)
+    }
+
+    /// Those that are listed and the saved members, in the scene's order.
+    fn given_bodies(&self, sky: &[Body]) -> Result<Bodies, Error> {
+        let mut list = Built::default();
+        for (place, entry) in self.listed().iter().enumerate() {
+            let body = entry.build(self.physics.g, sky, &list, &self.listed()[place..]);
+            list.push(body.map_err(|error| error.within(format!("bodies[{place}]")))?);
+        }
+        let (mut bodies, mut listed, mut taken) = (Bodies::default(), list.bodies.into_iter(), 0);
+        let mut growing = Growing::new(&mut bodies);
+        for (place, entry) in self.members.iter().enumerate() {
+            growing.extend(listed.by_ref().take(entry.after.saturating_sub(taken)));
+            taken = taken.max(entry.after);
+            let added = entry.add_to(&mut growing, self.physics.g);
+            added.map_err(|error| error.within(format!("members[{place}]")))?;
+        }
+        growing.extend(listed);
+        drop(growing);
+        Ok(bodies)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `orbit` of a body in a scene file.
 
+use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use glam::DVec3;
@@ -71,11 +72,11 @@ impl OrbitEntry {
         mass: f64,
         find: impl Fn(&str) -> Result<&'a Body, Error>,
     ) -> Result<(DVec3, DVec3), Error> {
-        let mut around: Vec<&Body> = Vec::new();
+        let (mut around, mut named) = (Vec::new(), HashSet::new());
         for name in self.around.names() {
             let body = find(name).map_err(|error| error.at("around"))?;
             require(
-                !around.iter().any(|&other| std::ptr::eq(other, body)),
+                named.insert(std::ptr::from_ref(body)),
                 "around",
                 "names a body twice",
             )?;

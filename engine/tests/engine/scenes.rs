@@ -222,6 +222,11 @@ fn each_fault_is_named_with_its_place_and_cause() {
             "line 9, column 3: not valid JSON: trailing comma",
         ),
         (
+            r#""around": "Sun""#,
+            r#""around": ["Sun", "sun"]"#,
+            "bodies[2].orbit.around: names a body twice",
+        ),
+        (
             r#""radius""#,
             r#""mass""#,
             "bodies[0]: has the key \"mass\" twice",

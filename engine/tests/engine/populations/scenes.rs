@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use universe_engine::constants::{AU, YEAR};
+use universe_engine::population::Recipe;
 use universe_engine::{Backend, Scene, SolverKind};
 
 use super::{assert_relative, disc, members, plummer, with};
@@ -122,6 +123,70 @@ fn a_saved_population_keeps_its_identity_and_goes_on_to_the_bit() {
     let edited = open(&file.replace(r#""mass":0.1,"#, r#""mass":0.2,"#));
     assert_eq!((edited.bodies().masses()[0], edited.steps()), (0.2, 0));
     assert_eq!(edited.bodies().len(), 451);
+}
+
+#[test]
+fn many_populations_are_the_same_added_together_one_by_one_or_from_a_saved_file() {
+    let belt = json!({ "kind": "belt", "count": 3, "a": [1, 2] });
+    let mut recipes = vec![with(belt.clone(), json!({ "name": "Belt C", "count": 40 }))];
+    for round in 1..=30 {
+        let name = format!("Heavy {round}");
+        let ring =
+            json!({ "kind": "ring", "count": 2, "a": 1e-3, "around": format!("heavy {round} 2") });
+        recipes.extend([
+            belt.clone(),
+            with(belt.clone(), json!({ "name": name, "mass": 1e-3 })),
+            ring,
+        ]);
+    }
+    let scene =
+        json!({ "physics": { "G": 1 }, "bodies": [{ "mass": 1 }, { "position": [9, 0, 0] }] });
+    let mut whole = world(with(scene.clone(), json!({ "populations": recipes })));
+    let mut bodies = world(scene).bodies().clone();
+    for recipe in recipes {
+        let recipe: Recipe = serde_json::from_value(recipe).unwrap();
+        recipe.add_to(&mut bodies, whole.physics()).unwrap();
+    }
+    assert!(bits(whole.bodies()) == bits(&bodies));
+    assert_eq!(whole.bodies().populations(), bodies.populations());
+    let name = |round: usize| &*bodies.populations()[3 * round - 2].name;
+    assert_eq!(
+        [1, 2, 3, 25, 26].map(name),
+        ["Belt", "Belt B", "Belt D", "Belt Z", "Belt #27"]
+    );
+    let place = |name| bodies.positions().get(bodies.find(name).unwrap());
+    assert_relative(
+        place("Ring #30 1").distance(place("Heavy 30 2")),
+        1e-3,
+        1e-9,
+    );
+
+    let pinned = ["Belt Z 2", "Heavy 30 3"].map(|name| bodies.ids()[bodies.find(name).unwrap()]);
+    let pin =
+        |body: &mut universe_engine::Body| (body.fixed, body.velocity) = (true, Default::default());
+    whole
+        .edit(|bodies| pinned.map(|id| bodies.update(id, pin)))
+        .unwrap();
+    let scene = Scene::parse(&saved(&mut whole)).unwrap();
+    let opened = scene.build(Backend::default()).unwrap();
+    assert!(bits(opened.bodies()) == bits(whole.bodies()));
+    assert_eq!(opened.bodies().populations(), whole.bodies().populations());
+    let fixed = opened.bodies().fixed().iter();
+    let names: Vec<_> = fixed.map(|&index| opened.bodies().name(index)).collect();
+    assert_eq!(names, ["Heavy 30 3", "Belt Z 2"]);
+}
+
+#[test]
+fn a_name_that_a_body_shares_with_a_member_is_no_centre() {
+    let belt = json!({ "kind": "belt", "count": 3, "a": 1, "mass": 1 });
+    let ring = json!({ "kind": "ring", "count": 3, "a": 0.1, "around": "Belt 2" });
+    let bodies = json!([{ "name": "Belt 2", "mass": 9 }]);
+    let error = try_world(&json!({ "bodies": bodies, "populations": [belt, ring] }));
+    let error = error.err().unwrap().to_string();
+    assert!(
+        error.starts_with("populations[1].around: more than one body"),
+        "{error}"
+    );
 }
 
 #[test]
