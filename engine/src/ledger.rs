@@ -190,6 +190,11 @@ impl Ledger {
         before.0 - after.0
     }
 
+    /// What the bodies would have now, but for drift.
+    pub fn expected(&self, unbooked: Accounts) -> Totals {
+        self.initial - (self.accounts + unbooked).sum()
+    }
+
     /// `unbooked` is what has left since the last booking.
     pub fn balance(&self, (current, now): (Totals, Scales), unbooked: Accounts) -> Balance {
         let booked = self.accounts + unbooked;

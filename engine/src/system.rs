@@ -137,6 +137,12 @@ impl System {
         if let Some(ordinary) = self.wrongly_softened(&field) {
             potential += ordinary.energy(&field, bodies.masses());
         }
+        Self::with_potential(self.totals_but_potential(), potential)
+    }
+
+    /// The same without the potential energy of Newton's pairs, which takes most of the time.
+    pub fn totals_but_potential(&self) -> (Totals, Scales) {
+        let bodies = &self.bodies;
         let extra = self.extras.totals(bodies, Law::new(self.physics.softening));
         let (mut totals, mut scales) = (Totals::default(), Scales::default());
         for (i, &mass) in bodies.masses()[..bodies.massive()].iter().enumerate() {
@@ -145,9 +151,15 @@ impl System {
             scales.momentum += mass * v.length();
             scales.angular_momentum += mass * v.length() * x.length();
         }
-        scales.energy = totals.energy + potential.abs() + extra.energy.abs();
-        totals.energy += potential;
+        scales.energy = totals.energy + extra.energy.abs();
         (totals + extra, scales)
+    }
+
+    pub fn with_potential(rest: (Totals, Scales), potential: f64) -> (Totals, Scales) {
+        let (mut totals, mut scales) = rest;
+        totals.energy += potential;
+        scales.energy += potential.abs();
+        (totals, scales)
     }
 }
 

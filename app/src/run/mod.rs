@@ -173,7 +173,7 @@ impl<'a> Run<'a> {
             .with_finish(indicatif::ProgressFinish::AndClear);
         bar.reset_eta();
         // Opening the books is part of setting up, not of the steps that are timed.
-        self.world.balance();
+        self.world.open_books();
         let every = self.options.checkpoint_every;
         let stretch = every.map_or(PROGRESS_INTERVAL, |every| every.min(PROGRESS_INTERVAL));
         let mut warned = false;

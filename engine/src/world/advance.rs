@@ -45,6 +45,7 @@ impl World {
             return Ok(());
         }
         self.open_books();
+        self.totals.take();
         if self.h * direction < 0.0 {
             // What is ahead in the old direction, a contact included, will not happen.
             self.contacts = crate::contacts::Contacts::new(&mut self.system);

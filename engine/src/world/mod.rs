@@ -6,6 +6,7 @@
 mod advance;
 mod approach;
 mod crowd;
+mod edit;
 mod resume;
 mod validate;
 mod watch;
@@ -49,7 +50,9 @@ pub struct World {
     ledger: Ledger,
     /// Until something changes, the ledger is empty, and the totals that it will open with are not
     /// summed unless they are asked for: with a million bodies that would hold up the first picture.
-    unopened: Option<OnceCell<(Totals, Scales)>>,
+    opened: bool,
+    /// The totals of the displayed bodies, once they have been summed.
+    totals: OnceCell<(Totals, Scales)>,
     /// What undoes the merges that are displayed and that the integrator does not know of yet.
     unmerged: Changes,
     /// What left the bodies between the start of the integrator's run and the displayed time.
@@ -93,7 +96,8 @@ impl World {
             integrator: integrators::build(&plan, &system),
             contacts: Contacts::new(&mut system),
             ledger: Ledger::default(),
-            unopened: Some(OnceCell::new()),
+            opened: false,
+            totals: OnceCell::new(),
             unmerged: Changes::new(),
             unbooked: Accounts::default(),
             now: Time::default(),
@@ -129,7 +133,7 @@ impl World {
             contacts,
             integrator: self.integrator.fork(),
             ledger: self.ledger.clone(),
-            unopened: self.unopened.clone(),
+            totals: self.totals.clone(),
             unmerged: self.unmerged.clone(),
             heirs: self.heirs.clone(),
             notices: self.force_notices(),
@@ -191,13 +195,14 @@ impl World {
         self.h.abs()
     }
 
-    /// The conserved quantities and their drift. This costs about one evaluation of the forces.
+    /// The conserved quantities and their drift. The first call after a change costs about one
+    /// evaluation of the forces.
     pub fn balance(&self) -> Balance {
-        let Some(opening) = &self.unopened else {
-            return self.ledger.balance(self.system.totals(), self.unbooked);
-        };
-        let opening = *opening.get_or_init(|| self.system.totals());
-        Ledger::open(opening).balance(opening, self.unbooked)
+        let totals = self.totals();
+        match self.opened {
+            true => self.ledger.balance(totals, self.unbooked),
+            false => Ledger::open(totals).balance(totals, self.unbooked),
+        }
     }
 
     /// Every merge so far, in order.
@@ -243,63 +248,21 @@ impl World {
         self.system.interrupt = interrupt;
     }
 
-    /// Adds, changes or removes bodies at the displayed time, and books the difference. If the
-    /// result cannot run, it is refused and nothing changes.
-    pub fn edit<R>(&mut self, change: impl FnOnce(&mut Bodies) -> R) -> Result<R, Error> {
-        let mut bodies = self.bodies().clone();
-        let result = change(&mut bodies);
-        self.replace(bodies, self.physics().clone())?;
-        Ok(result)
-    }
-
-    /// Gives the body at `index` the name and the looks of `details`, but not its flattening.
-    /// Unlike [`Self::edit`], this leaves the trajectory the same to the bit.
-    pub fn describe(&mut self, index: usize, details: crate::Details) {
-        self.system.bodies.describe(index, details);
-    }
-
-    /// Changes the settings at the displayed time, and books the difference. If they cannot run,
-    /// they are refused and nothing changes.
-    pub fn set_physics(&mut self, physics: Physics) -> Result<(), Error> {
-        if physics == *self.physics() {
-            return Ok(());
-        }
-        self.replace(self.bodies().clone(), physics)
-    }
-
     /// Sets the clock of a new world.
     pub(crate) fn set_clock(&mut self, epoch: Option<Date>, time: Time) {
         (self.epoch, self.now, self.start) = (epoch, time, time);
     }
 
-    fn replace(&mut self, mut bodies: Bodies, physics: Physics) -> Result<(), Error> {
-        validate::check(&bodies, &physics)?;
-        let before = self.open_books().unwrap_or_else(|| self.system.totals());
-        bodies.set_g(physics.g);
-        let summing = |world: &Self| {
-            let (plan, physics) = (world.plan, world.physics());
-            (plan.solver, plan.spare, physics.solver, physics.accuracy)
-        };
-        let old = summing(self);
-        (self.system.bodies, self.system.physics) = (bodies, physics);
-        self.refresh_extras();
-        self.plan = Plan::choose(&self.system);
-        if summing(self) != old {
-            self.system.follow(&self.plan);
-        }
-        let loss = self.ledger.loss(before, self.system.totals());
-        self.ledger.accounts.edits += loss;
-        self.contacts = Contacts::new(&mut self.system);
-        self.rebuild_integrator();
-        self.close_step();
-        Ok(())
+    fn totals(&self) -> (Totals, Scales) {
+        *self.totals.get_or_init(|| self.system.totals())
     }
 
-    /// Opens the ledger unless it is open. If it does, returns the bodies' totals.
-    fn open_books(&mut self) -> Option<(Totals, Scales)> {
-        let opening = *self.unopened.take()?.get_or_init(|| self.system.totals());
-        self.ledger = Ledger::open(opening);
-        Some(opening)
+    /// Sums the totals that the ledger starts from, unless that is done. The first step or edit
+    /// would do so; this keeps it out of a timing.
+    pub fn open_books(&mut self) {
+        if !std::mem::replace(&mut self.opened, true) {
+            self.ledger = Ledger::open(self.totals());
+        }
     }
 
     /// Starts a new integrator from the displayed bodies.

@@ -92,7 +92,7 @@ impl World {
         (self.integrator, self.plan, self.steps) = (integrator, hidden.plan, hidden.steps);
         (self.now, self.start, self.h) = (hidden.now, hidden.start, hidden.h);
         self.system.follow(&self.plan);
-        (self.ledger, self.unopened) = (hidden.ledger.clone(), None);
+        (self.ledger, self.opened) = (hidden.ledger.clone(), true);
         self.contacts.recall(&mut self.system, &hidden.contacts);
         self.integrator.wake(&mut self.system);
         (self.real_sky, self.restarted) = (hidden.real_sky, false);

@@ -127,6 +127,82 @@ fn edits_are_booked_and_ids_go_stale_without_dangling() {
     );
 }
 
+/// A cluster of unit mass with two ordinary bodies, some way into its run.
+fn cluster(physics: Value) -> World {
+    let mut world = world(json!({ "physics": physics,
+        "bodies": [{ "mass": 0.02, "position": [0.1, 0, 0] }, { "mass": 0.01, "position": [0, 0.2, 0] }],
+        "populations": [{ "kind": "plummer", "count": 1500, "mass": 1, "scale": 1 }],
+    }));
+    world.advance_to(0.01).unwrap();
+    world
+}
+
+#[test]
+fn an_edit_of_a_few_among_many_books_what_summing_every_pair_shows() {
+    for (mut physics, tolerance) in [
+        (json!({ "solver": "direct" }), 1e-14),
+        (
+            json!({ "solver": "direct", "softening": { "min_distance": 0.3 }, "uniform_gravity": [0, 0, -1] }),
+            1e-14,
+        ),
+        (json!({ "solver": "tree" }), 1e-5),
+    ] {
+        physics["G"] = json!(1);
+        let mut world = cluster(physics);
+        let ids = world.bodies().ids().to_vec();
+        let edits: [&dyn Fn(&mut Bodies); 7] = [
+            &|bodies| _ = bodies.add(point(0.03, [0.1, 0.1, 0.0], [0.0, 1.0, 0.0])),
+            &|bodies| _ = bodies.update(ids[1], |body| body.position.z = 0.05),
+            &|bodies| _ = bodies.update(ids[700], |body| body.mass = 0.0),
+            &|bodies| _ = bodies.update(ids[700], |body| body.mass = 0.1),
+            &|bodies| {
+                ids[..9]
+                    .iter()
+                    .for_each(|&id| _ = bodies.update(id, |body| body.mass *= 2.0))
+            },
+            &|bodies| _ = [0, 1, 800, 1501].map(|place| bodies.remove(ids[place])),
+            // Too many to take one by one.
+            &|bodies| ids[100..200].iter().for_each(|&id| _ = bodies.remove(id)),
+        ];
+        for edit in edits {
+            let before = world.balance();
+            world.edit(edit).unwrap();
+            let after = world.balance();
+            let gain = after.current.energy - before.current.energy;
+            assert!(gain.abs() > 1e-4);
+            let booked = before.booked.edits.energy - after.booked.edits.energy;
+            assert_near(booked, gain, tolerance);
+        }
+    }
+}
+
+#[test]
+fn a_far_body_that_joins_a_cluster_brings_a_points_energy_and_a_larger_scale() {
+    let mut world =
+        cluster(json!({ "G": 1, "solver": "direct", "integrator": "euler", "step": 0.01 }));
+    let error = world.balance().drift.energy;
+    let far = point(1e9, [1e6, 0.0, 0.0], [0.0; 3]);
+    world.edit(|bodies| bodies.add(far)).unwrap();
+    let balance = world.balance();
+    // G m M / r.
+    assert_near(balance.booked.edits.energy, 1030.0, 1e-4);
+    // Plummer's sphere has 9 pi / 64 of kinetic and potential energy, and less if it is softened.
+    assert_near(1030.0 * balance.drift.energy / error, 0.44, 0.05);
+}
+
+#[test]
+fn a_change_of_solver_books_the_difference_of_their_errors() {
+    let mut world = cluster(json!({ "G": 1, "solver": "tree", "accuracy": 1e-2 }));
+    let drift = world.balance().drift.energy;
+    let physics = Physics {
+        solver: universe_engine::SolverKind::Direct,
+        ..world.physics().clone()
+    };
+    world.set_physics(physics).unwrap();
+    assert!(world.balance().booked.edits.energy.abs() > 1e-9);
+    assert_near(world.balance().drift.energy, drift, 0.01 * drift.abs());
+}
+
 #[test]
 fn a_refused_change_changes_nothing() {
     let [mut world, mut twin] = [(); 2].map(|()| trio(json!({ "G": 1 }), false));
