@@ -1,6 +1,6 @@
 //! Gives ordinary bodies back their own law in a scene whose solver softens everything for the
 //! sake of a collisionless population. They are summed again on their own, with and without the
-//! softening, and the difference is added. So the cost follows their number, not the crowd's.
+//! softening, and the difference is added. So the cost follows their number, not the members'.
 
 use super::{Direct, Field, Solver, Tree};
 use crate::{Bodies, Column, Error, Softening, Vectors};

@@ -17,14 +17,14 @@ pub(super) const RARE: f64 = 1e-3;
 /// Contacts soon make every path random, so `tree` is accurate enough from where it is quicker.
 pub(super) const TREE_FROM: usize = 1500;
 
-/// Whether a fixed step would hold over `least` contacts.
-pub(super) fn exceed(system: &System, solver: SolverKind, least: f64) -> bool {
+/// The fixed step of a scene that is not collisionless, if it would hold over `least` contacts.
+pub(super) fn step_if_over(least: f64, system: &System, solver: SolverKind) -> Option<f64> {
     let System {
         bodies, physics, ..
     } = system;
     let solid = physics.collisions != Collisions::Ignore && bodies.sources() > FEW_BODIES;
     if bodies.len() <= FEW_BODIES || !(solid || physics.walls.is_some()) {
-        return false;
+        return None;
     }
     let median = |of: &dyn Fn(usize) -> f64| {
         let mut values: [f64; SAMPLE] = std::array::from_fn(|k| of(k * bodies.len() / SAMPLE));
@@ -35,10 +35,10 @@ pub(super) fn exceed(system: &System, solver: SolverKind, least: f64) -> bool {
         0.0 => f64::INFINITY,
         gm => FIXED_REACH * (bodies.radii()[body].powi(3) / gm).sqrt(),
     });
-    longest > 0.0 && {
-        let rate = bodies.len() as f64 * median(&|body| rate_of(system, body, solid));
-        rate * longest > least && rate * fixed_step(system, solver) > least
-    }
+    let rate = || bodies.len() as f64 * median(&|body| rate_of(system, body, solid));
+    let rate = (longest > 0.0).then(rate)?;
+    let step = (rate * longest > least).then(|| fixed_step(system, solver, None))?;
+    (rate * step > least).then_some(step)
 }
 
 /// One body's contacts a second, with those between two bodies counted half.

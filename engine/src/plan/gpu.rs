@@ -7,7 +7,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::crowd::Crowd;
+use super::collisionless::Collisionless;
 use crate::gravity::DeviceKind;
 use crate::system::System;
 use crate::{IntegratorKind, SolverKind};
@@ -18,7 +18,7 @@ const DISCRETE_SOURCES: RangeInclusive<usize> = 6_000..=30_000;
 const INTEGRATED_SOURCES: RangeInclusive<usize> = 8_000..=12_000;
 
 /// Whether `auto` takes the GPU. The device is asked last, since that opens it.
-pub(super) fn suits(system: &System) -> bool {
+pub(super) fn suits(system: &System, collisionless: &Collisionless) -> bool {
     let System {
         bodies, physics, ..
     } = system;
@@ -26,7 +26,7 @@ pub(super) fn suits(system: &System) -> bool {
         && physics.integrator != IntegratorKind::Gauss
         && physics.relativity == 0.0
         && DISCRETE_SOURCES.contains(&bodies.sources())
-        && Crowd::of(bodies, physics).is_some_and(|crowd| crowd.fits_f32(bodies))
+        && collisionless.fits_f32(bodies)
         && match system.gpu.kind() {
             Ok(DeviceKind::Discrete) => true,
             Ok(DeviceKind::Integrated) => INTEGRATED_SOURCES.contains(&bodies.sources()),

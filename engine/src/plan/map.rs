@@ -31,7 +31,7 @@ const HEAVY: f64 = 0.6;
 const SAMPLE: usize = 4096;
 
 /// Whether the map can run at all: there is a star that far outweighs any swarm, nothing else is
-/// held in place, none of the swarm is flattened, and no crowd has a softening of its own.
+/// held in place, none of the swarm is flattened, and no population has a softening of its own.
 pub(super) fn can_run(bodies: &Bodies) -> bool {
     if bodies.sources() == 0 || bodies.own_softening().is_some() {
         return false;

@@ -3,8 +3,8 @@
 //! The choice depends on the scene and the kind of GPU alone, never on a clock, so a run can be
 //! repeated to the bit.
 
+mod collisionless;
 mod contacts;
-mod crowd;
 mod gpu;
 mod map;
 mod step;
@@ -15,16 +15,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::system::System;
 use crate::{Bodies, IntegratorKind, Physics, SolverKind};
-use crowd::Crowd;
+use collisionless::Collisionless;
 use step::fixed_step;
 
 /// The most pairs for which `auto` takes `gauss`, with a step of some tens of milliseconds.
 const GAUSS_PAIRS: usize = 4_000_000;
 /// Or the most bodies. A step then takes up to a second, but fixed ones would take as many sums of
 /// the forces, until `tree` does them.
-const GAUSS_BODIES: usize = DIRECT_SOURCES;
-/// Once ordinary bodies shorten a crowd's step by this much, `gauss` costs little more.
-const CROWD_WAITS: f64 = 100.0;
+const GAUSS_BODIES: usize = MOST_DIRECT;
+/// Once ordinary bodies shorten the members' step by this much, `gauss` costs little more.
+const MEMBERS_WAIT: f64 = 100.0;
 /// A step that `auto` chose is looked at again after so many. In that time no pair closes by more
 /// than two fifths.
 const REVIEW_EVERY: u64 = 64;
@@ -32,7 +32,7 @@ const REVIEW_EVERY: u64 = 64;
 /// change costs a symplectic method a little energy.
 const STEP_STAYS: RangeInclusive<f64> = 0.7..=1.5;
 /// The most sources for which `auto` takes `direct`. `tree` is then several times as fast.
-const DIRECT_SOURCES: usize = 10_000;
+const MOST_DIRECT: usize = 10_000;
 
 /// The methods in use.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,7 +53,9 @@ pub struct Plan {
 #[serde(rename_all = "snake_case")]
 enum Reason {
     Asked,
-    Crowd,
+    /// Saved scenes and `run --json` have this word for it.
+    #[serde(rename = "crowd")]
+    Collisionless,
     Contacts,
     Few,
     Swarm,
@@ -67,17 +69,20 @@ impl Plan {
         let System {
             bodies, physics, ..
         } = system;
-        let (mut solver, mut spare) = match solver(bodies, physics) {
+        let collisionless = Collisionless::of(bodies, physics);
+        let collisionless = collisionless.as_ref();
+        let (mut solver, mut spare) = match solver_for(bodies, physics, collisionless) {
             // As accurate as what was asked for, however slow.
             SolverKind::Gpu => (SolverKind::Gpu, SolverKind::DirectF32),
-            other if gpu::suits(system) => (SolverKind::Gpu, other),
+            other if collisionless.is_some_and(|it| gpu::suits(system, it)) => {
+                (SolverKind::Gpu, other)
+            }
             other => (other, other),
         };
         let few = are_few(bodies);
-        let crowd = Crowd::of(bodies, physics);
-        let waits = move |crowd: &Crowd| {
-            let [members, ordinary] = crowd.steps(system, solver);
-            members > CROWD_WAITS * ordinary
+        let waits = move |collisionless: &Collisionless| {
+            let [members, ordinary] = collisionless.steps(system, solver);
+            members > MEMBERS_WAIT * ordinary
         };
         let mut step = physics.step.map(f64::from);
         let (integrator, reason) = match physics.integrator {
@@ -86,34 +91,40 @@ impl Plan {
             {
                 (WisdomHolman, Reason::Asked)
             }
-            Auto | WisdomHolman if crowd.is_some() => {
-                match few && solver == SolverKind::Direct && crowd.as_ref().is_some_and(waits) {
+            Auto | WisdomHolman if collisionless.is_some() => {
+                match few && solver == SolverKind::Direct && collisionless.is_some_and(waits) {
                     true => (Gauss, Reason::Few),
-                    false => (Verlet, Reason::Crowd),
+                    false => (Verlet, Reason::Collisionless),
                 }
             }
-            Auto | WisdomHolman if contacts::exceed(system, solver, contacts::FREQUENT) => {
-                if physics.solver == SolverKind::Auto && bodies.sources() > contacts::TREE_FROM {
-                    (solver, spare) = (SolverKind::Tree, SolverKind::Tree);
-                }
-                step = Some(fixed_step(system, solver).min(step.unwrap_or(f64::INFINITY)));
-                (Verlet, Reason::Contacts)
-            }
-            Auto | WisdomHolman => match map::step_if_suited(system) {
-                Some(suited) => {
+            Auto | WisdomHolman => {
+                let rough = match physics.solver {
+                    SolverKind::Auto if bodies.sources() > contacts::TREE_FROM => SolverKind::Tree,
+                    _ => solver,
+                };
+                if let Some(fixed) = contacts::step_if_over(contacts::FREQUENT, system, rough) {
+                    if rough != solver {
+                        (solver, spare) = (rough, rough);
+                    }
+                    step = Some(fixed.min(step.unwrap_or(f64::INFINITY)));
+                    (Verlet, Reason::Contacts)
+                } else if let Some(suited) = map::step_if_suited(system) {
                     step = Some(suited);
                     (WisdomHolman, Reason::Swarm)
+                } else if !few {
+                    (Verlet, Reason::Many)
+                } else if solver != SolverKind::Direct {
+                    (Verlet, Reason::RoughForces)
+                } else {
+                    (Gauss, Reason::Few)
                 }
-                None if !few => (Verlet, Reason::Many),
-                None if solver != SolverKind::Direct => (Verlet, Reason::RoughForces),
-                None => (Gauss, Reason::Few),
-            },
+            }
             asked => (asked, Reason::Asked),
         };
         let step = step.or_else(|| match integrator {
             Gauss => None,
             WisdomHolman => map::step(bodies),
-            _ => Some(fixed_step(system, solver)),
+            _ => Some(fixed_step(system, solver, collisionless)),
         });
         Self {
             integrator,
@@ -141,17 +152,23 @@ impl Plan {
 
     /// Fits the plan to the bodies as they now are, and returns whether it has changed.
     pub(crate) fn review(&mut self, system: &System) -> bool {
-        let outgrown = match self.reason {
-            Reason::Contacts => !contacts::exceed(system, self.solver, contacts::RARE),
-            Reason::Many => are_few(&system.bodies),
-            _ => false,
+        let System {
+            bodies, physics, ..
+        } = system;
+        let step = match self.reason {
+            Reason::Contacts => contacts::step_if_over(contacts::RARE, system, self.solver),
+            Reason::Many if are_few(bodies) => None,
+            _ => {
+                let collisionless = Collisionless::of(bodies, physics);
+                Some(fixed_step(system, self.solver, collisionless.as_ref()))
+            }
         };
-        if outgrown {
+        let Some(step) = step else {
+            // The scene has outgrown the reason.
             let new = Self::choose(system);
             return std::mem::replace(self, new) != new;
-        }
-        let limit = system.physics.step.map_or(f64::INFINITY, f64::from);
-        let step = fixed_step(system, self.solver).min(limit);
+        };
+        let step = step.min(physics.step.map_or(f64::INFINITY, f64::from));
         let stays = self
             .step
             .is_some_and(|old| STEP_STAYS.contains(&(step / old)));
@@ -165,8 +182,8 @@ impl Plan {
     pub fn explain(&self, physics: &Physics) -> Vec<String> {
         let integrator = match self.reason {
             Reason::Asked => None,
-            Reason::Crowd => Some(
-                "in a softened crowd only the smooth field matters, and it takes one sum of that a step",
+            Reason::Collisionless => Some(
+                "in a collisionless scene only the smooth field matters, and it takes one sum of that a step",
             ),
             Reason::Contacts => {
                 Some("the bodies touch often, and it meets many contacts in one step")
@@ -194,7 +211,7 @@ impl Plan {
         let step = chosen.map(|step| {
             let cause = match self.integrator {
                 IntegratorKind::WisdomHolman => "that resolves the planets' orbits and most others",
-                _ if self.reason == Reason::Crowd => {
+                _ if self.reason == Reason::Collisionless => {
                     "that resolves any orbits, and few members cross a softening length in one"
                 }
                 _ => "that resolves the fastest motion now",
@@ -228,15 +245,21 @@ fn are_few(bodies: &Bodies) -> bool {
 
 /// The solver that a scene is given, unless `auto` finds that a GPU suits it.
 pub(crate) fn solver(bodies: &Bodies, physics: &Physics) -> SolverKind {
-    let by_count = match bodies.sources() > DIRECT_SOURCES {
+    solver_for(bodies, physics, Collisionless::of(bodies, physics).as_ref())
+}
+
+fn solver_for(
+    bodies: &Bodies,
+    physics: &Physics,
+    collisionless: Option<&Collisionless>,
+) -> SolverKind {
+    let by_count = match bodies.sources() > MOST_DIRECT {
         true => SolverKind::Tree,
         false => SolverKind::Direct,
     };
     match physics.solver {
         SolverKind::Auto if physics.integrator == IntegratorKind::Gauss => SolverKind::Direct,
-        SolverKind::Auto => {
-            Crowd::of(bodies, physics).map_or(by_count, |crowd| crowd.solver(bodies, physics))
-        }
+        SolverKind::Auto => collisionless.map_or(by_count, |it| it.solver(bodies, physics)),
         chosen => chosen,
     }
 }

@@ -1,6 +1,6 @@
 //! The step of a fixed-step integrator, chosen from the scene.
 
-use super::crowd::Crowd;
+use super::collisionless::Collisionless;
 use crate::gravity::tree;
 use crate::integrators::pace::{CIRCLING, Pace};
 use crate::system::System;
@@ -25,12 +25,16 @@ fn neighbours_rate2(system: &System) -> Option<f64> {
     visited.then_some(fastest)
 }
 
-/// The step for a scene, which with a softened crowd is the shorter of that crowd's and the one that
+/// The step for a scene. In a collisionless one it is the shorter of the members' and the one that
 /// the ordinary bodies would have on their own.
-pub(super) fn fixed_step(system: &System, solver: SolverKind) -> f64 {
-    let step = match Crowd::of(&system.bodies, &system.physics) {
-        Some(crowd) => {
-            let [members, ordinary] = crowd.steps(system, solver);
+pub(super) fn fixed_step(
+    system: &System,
+    solver: SolverKind,
+    collisionless: Option<&Collisionless>,
+) -> f64 {
+    let step = match collisionless {
+        Some(collisionless) => {
+            let [members, ordinary] = collisionless.steps(system, solver);
             members.min(ordinary)
         }
         None => orbit_step(system, solver),

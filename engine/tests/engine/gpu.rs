@@ -152,7 +152,7 @@ fn a_device_that_fails_within_a_step_costs_no_work_and_the_world_says_so() {
 }
 
 #[test]
-fn auto_takes_only_a_real_gpu_for_a_softened_crowd_of_a_size_that_suits_it() {
+fn auto_takes_only_a_real_gpu_for_a_collisionless_scene_of_a_size_that_suits_it() {
     let binary = json!([{ "mass": 1e-3 }, { "mass": 1e-3, "position": [1e-3, 0, 0] }]);
     let (none, far) = (json!([]), json!([{ "position": [1e7, 0, 0] }]));
     for (kind, count, physics, bodies, solver) in [

@@ -58,7 +58,7 @@ fn every_preset_stays_finite_and_balanced_under_its_own_settings() {
             preset.name
         );
         let worst = drift.energy.abs() + drift.momentum + drift.angular_momentum;
-        // A softened crowd takes some fifty steps to an orbit.
+        // A collisionless scene takes some fifty steps to an orbit.
         let limit = bodies.own_softening().map_or(1e-11, |_| 1e-3);
         assert!(worst < limit, "{}: {drift:?}", preset.name);
     }

@@ -1,4 +1,4 @@
-//! The solver and the step for a softened crowd, from a few hundred of its members.
+//! The solver and the step for a collisionless scene, from a few hundred of its members.
 //!
 //! No single orbit matters there, only the smooth field. A typical member moves half a softening
 //! length in a step (Rodionov and Sotnikova 2005, Astronomy Reports 49, 470).
@@ -15,7 +15,7 @@ use crate::system::System;
 use crate::{Bodies, Body, Physics, SolverKind};
 
 const SAMPLE: usize = 256;
-/// The sources from which a scene with no populations may be a crowd.
+/// The sources from which a scene with no populations may be collisionless.
 const SNAPSHOT: usize = 2800;
 /// The softening lengths that a member moves in a step.
 const STRIDE: f64 = 0.5;
@@ -27,14 +27,14 @@ const DOUBLE_SOURCES: usize = 4000;
 
 /// The members of a scene's clusters and galaxies; or, as a snapshot from a file has none, thousands
 /// of bodies in open space that the scene's own softening keeps from having close passes.
-pub(super) struct Crowd {
+pub(super) struct Collisionless {
     /// The softening length.
     length: f64,
     /// The other bodies, as rising runs.
     ordinary: Vec<Range<usize>>,
 }
 
-impl Crowd {
+impl Collisionless {
     pub fn of(bodies: &Bodies, physics: &Physics) -> Option<Self> {
         let length = Some(bodies.softening(physics).length()).filter(|&length| length > 0.0)?;
         if bodies.own_softening().is_some() {
@@ -121,7 +121,7 @@ impl Crowd {
         let moving = sample
             .iter()
             .map(|member| member.velocity.distance_squared(drift));
-        // A cold crowd will fall until it has the speed that the virial theorem gives it.
+        // A cold cluster will fall until it has the speed that the virial theorem gives it.
         let law = Law::<f64>::new(bodies.softening(physics));
         let pairs = sample
             .iter()
