@@ -1,12 +1,13 @@
 //! What happens during a run: collisions, closest approaches and escapes, each at its own moment
 //! on the integrator's path.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
-use universe_engine::{Approach, Bodies, BodyId, Impact, Span, Time, Watcher, first_moment};
+use universe_engine::{Approach, Bodies, BodyId, Impact, Path, Span, Time, Watcher, first_moment};
 
 use super::Options;
 use super::options::Stop;
@@ -138,40 +139,41 @@ impl Events {
 
     /// Finds the bodies that could reach `radius` in the span, or under the map in one of its steps,
     /// which may have thousands of spans. None gains more than twice the speed of what it passes.
-    fn screen(&mut self, span: &Span<'_>, radius: f64) {
+    fn screen(&mut self, span: &Span<'_>, centre: impl FnOnce() -> Path, radius: f64) {
         let (start, bodies) = (span.start().seconds(), span.bodies());
         let [from, to] = self.outlying.1;
         let within = |time: f64| (time - from) * (to - time) >= 0.0 && from != to;
         if within(start) && within(start + span.duration()) {
             return;
         }
-        let (centre, horizon) = (span.barycentre(), span.stride());
+        let (centre, horizon) = (centre(), span.stride());
         let reach = |index: usize| {
             let path = span.path(index) - centre;
             let ends = [0.0, span.duration()].map(|seconds| path.at(seconds));
             ends.map(|(x, v)| [x.length(), 2.0 * v.length() * horizon.abs()])
         };
-        let travels = (0..bodies.massive()).flat_map(reach).map(|end| end[1]);
+        let massive: Vec<_> = (0..bodies.massive()).map(reach).collect();
+        let travels = massive.iter().flatten().map(|end| end[1]);
         let gain = travels.fold(0.0, f64::max);
-        let near = |&index: &usize| {
-            reach(index)
-                .iter()
-                .any(|end| end[0] + end[1] + gain >= radius)
+        let massless = (bodies.massive()..bodies.len()).map(reach);
+        let near = |(ends, &id): ([[f64; 2]; 2], _)| {
+            let near = ends.iter().any(|end| end[0] + end[1] + gain >= radius);
+            near.then_some(id)
         };
-        let ids = (0..bodies.len())
-            .filter(near)
-            .map(|index| bodies.ids()[index]);
+        let reaches = massive.into_iter().chain(massless);
+        let ids = reaches.zip(bodies.ids()).filter_map(near);
         let ids = ids.filter(|id| !self.escaped.contains(id)).collect();
         self.outlying = (ids, [start, start + horizon]);
     }
 
     /// The bodies that pass `radius` for the first time, each with its seconds into the span.
     fn escapes(&mut self, span: &Span<'_>, radius: f64) -> Vec<(f64, Event)> {
-        self.screen(span, radius);
+        let centre = LazyCell::new(|| span.barycentre());
+        self.screen(span, || *centre, radius);
         if self.outlying.0.is_empty() {
             return Vec::new();
         }
-        let (bodies, duration, centre) = (span.bodies(), span.duration(), span.barycentre());
+        let (bodies, duration, centre) = (span.bodies(), span.duration(), *centre);
         let mut found = Vec::new();
         for index in self.outlying.0.iter().filter_map(|&id| span.index_of(id)) {
             let path = span.path(index) - centre;
