@@ -2,11 +2,11 @@
 
 /// Defines one. The first word is the default.
 macro_rules! choice {
-    ($(#[$doc:meta])* $type:ident { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* }) => {
+    ($(#[$doc:meta])* $type:ident { $($(#[doc = $about:literal])* $variant:ident = $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
         pub enum $type {
-            $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)*
+            $($(#[doc = $about])* #[serde(rename = $name)] $variant,)*
         }
 
         impl $type {
@@ -16,6 +16,11 @@ macro_rules! choice {
             /// The word for it in a file and on the command line.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name,)* }
+            }
+
+            /// What it means, as the schema says it.
+            pub fn about(self) -> &'static str {
+                match self { $(Self::$variant => concat!($($about),*).trim_start(),)* }
             }
         }
 

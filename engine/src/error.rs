@@ -49,6 +49,12 @@ pub(crate) fn require(condition: bool, place: &str, cause: &str) -> Result<(), E
     }
 }
 
+/// The same for a number that must be zero or more.
+pub(crate) fn require_size(place: &str, value: f64) -> Result<(), Error> {
+    let fits = value >= 0.0 && value.is_finite();
+    require(fits, place, "must be zero or more, and finite")
+}
+
 /// What to tell someone who wrote `word` where one of `known` belongs: the nearest if one is
 /// near, and otherwise the choices.
 pub fn suggestion<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {

@@ -5,38 +5,47 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use crate::choice::choice;
-use crate::error::require;
+use crate::error::{require, require_size};
 use crate::forces::Extras;
 use crate::quantity::{Acceleration, Duration, Length, Triple};
-use crate::{Bodies, Error, constants};
+use crate::{Bodies, Error, IntegratorKind, constants};
 
 /// The laws, and the methods that follow them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, SmartDefault)]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
 pub struct Physics {
     /// The constant of gravitation: 1 for textbook units, 0 for no mutual gravity.
     #[serde(rename = "G")]
+    #[default(constants::G)]
     pub g: f64,
     /// How time is stepped.
+    #[default(IntegratorKind::Auto)]
     pub integrator: IntegratorKind,
     /// The step of a fixed-step integrator, and the longest that `gauss` may take. If unset, it is
     /// chosen from the scene.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<Duration>,
     /// The relative error that `gauss` aims at in one step.
+    #[default(1e-16)]
     pub tolerance: f64,
     /// How gravity is summed.
+    #[default(SolverKind::Auto)]
     pub solver: SolverKind,
     /// The rms relative error in the accelerations that `tree` keeps under.
+    #[default(1e-3)]
     pub accuracy: f64,
     /// How gravity is tamed at short range.
     #[serde(deserialize_with = "softening")]
+    #[default(Softening::None)]
     pub softening: Softening,
     /// What touching bodies do.
+    #[default(Collisions::Merge)]
     pub collisions: Collisions,
     /// The share of their closing speed with which two `elastic` bodies part.
+    #[default(1.0)]
     pub restitution: f64,
     /// The factor on the first post-Newtonian terms: 0 is off, 1 is nature. A file may also say
     /// `false` or `true`.
@@ -44,6 +53,7 @@ pub struct Physics {
     #[schemars(with = "Strength")]
     pub relativity: f64,
     /// Whether the J2 of the bodies that give one acts.
+    #[default(true)]
     pub j2: bool,
     /// An acceleration that every free body feels.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,36 +63,12 @@ pub struct Physics {
     pub walls: Option<Walls>,
 }
 
-impl Default for Physics {
-    fn default() -> Self {
-        Self {
-            g: constants::G,
-            integrator: IntegratorKind::Auto,
-            step: None,
-            tolerance: 1e-16,
-            solver: SolverKind::Auto,
-            accuracy: 1e-3,
-            softening: Softening::None,
-            collisions: Collisions::Merge,
-            restitution: 1.0,
-            relativity: 0.0,
-            j2: true,
-            uniform_gravity: None,
-            walls: None,
-        }
-    }
-}
-
 impl Physics {
     /// Refuses values that mean nothing and combinations that cannot run, naming the key.
     pub fn check(&self) -> Result<(), Error> {
-        let size = |key, value: f64| {
-            let fits = value >= 0.0 && value.is_finite();
-            require(fits, key, "must be zero or more, and finite")
-        };
         let share = |key, value| require((0.0..=1.0).contains(&value), key, "must be from 0 to 1");
-        size("G", self.g)?;
-        size("relativity", self.relativity)?;
+        require_size("G", self.g)?;
+        Extras::check(self)?;
         share("restitution", self.restitution)?;
         if let Some(Duration(step)) = self.step {
             require(step > 0.0 && step.is_finite(), "step", "must be positive")?;
@@ -92,16 +78,13 @@ impl Physics {
         let usable = (1e-5..=1e-2).contains(&self.accuracy);
         require(usable, "accuracy", "must be from 1e-5 to 1e-2")?;
         if let Softening::Plummer(length) | Softening::MinDistance(length) = self.softening {
-            size("softening", length.0)?;
-        }
-        if let Some(gravity) = self.uniform_gravity {
-            size("uniform_gravity", gravity.vector().length())?;
+            require_size("softening", length.0)?;
         }
         if let Some(walls) = self.walls {
             let open = walls.min.vector().cmplt(walls.max.vector()).all();
             require(open, "box", "min must be less than max on every axis")?;
             share("box.restitution", walls.restitution)?;
-            size("box.friction", walls.friction)?;
+            require_size("box.friction", walls.friction)?;
         }
         if self.integrator == IntegratorKind::WisdomHolman {
             let force = Extras::new(&Bodies::default(), self).beyond_the_map();
@@ -123,26 +106,6 @@ impl Physics {
             "solver",
             "gauss cannot converge on single-precision forces; use direct, or another integrator",
         )
-    }
-}
-
-choice! {
-    /// A method of stepping time.
-    IntegratorKind {
-        /// Chosen from the scene.
-        Auto = "auto",
-        /// Adaptive, of order 16, and accurate to rounding error.
-        Gauss = "gauss",
-        /// Conics about the heaviest body between small kicks, with close passes left to `gauss`.
-        WisdomHolman = "wisdom-holman",
-        /// Fixed step, order 2, symplectic.
-        Verlet = "verlet",
-        /// Fixed step, order 4.
-        Rk4 = "rk4",
-        /// Fixed step, order 1, symplectic: velocities first, then positions.
-        SymplecticEuler = "symplectic-euler",
-        /// Fixed step, order 1. It gains energy on every orbit.
-        Euler = "euler",
     }
 }
 

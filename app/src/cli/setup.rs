@@ -47,8 +47,7 @@ pub struct Setup {
     /// The constant of gravitation: 1 for textbook units, 0 for none
     #[arg(long = "G", value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
     g: Option<f64>,
-    /// auto, gauss, wisdom-holman, verlet, rk4, symplectic-euler or euler
-    #[arg(long, value_name = "NAME", help_heading = PHYSICS)]
+    #[arg(long, value_name = "NAME", help_heading = PHYSICS, help = one_of(IntegratorKind::ALL))]
     integrator: Option<IntegratorKind>,
     /// The fixed step, or the longest that gauss may take
     #[arg(long, value_name = "DURATION", help_heading = PHYSICS, allow_hyphen_values = true)]
@@ -56,8 +55,7 @@ pub struct Setup {
     /// The relative error that gauss aims at in one step
     #[arg(long, value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
     tolerance: Option<f64>,
-    /// auto, direct, direct-f32, tree or gpu
-    #[arg(long, value_name = "NAME", help_heading = PHYSICS)]
+    #[arg(long, value_name = "NAME", help_heading = PHYSICS, help = one_of(SolverKind::ALL))]
     solver: Option<SolverKind>,
     /// The rms relative error in the accelerations that tree keeps under
     #[arg(long, value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
@@ -65,8 +63,7 @@ pub struct Setup {
     /// none, plummer:LENGTH or min_distance:LENGTH
     #[arg(long, value_name = "LAW", help_heading = PHYSICS)]
     softening: Option<Softening>,
-    /// merge, elastic or ignore
-    #[arg(long, value_name = "MODE", help_heading = PHYSICS)]
+    #[arg(long, value_name = "MODE", help_heading = PHYSICS, help = one_of(Collisions::ALL))]
     collisions: Option<Collisions>,
     /// Of elastic collisions, from 0 to 1
     #[arg(long, value_name = "NUMBER", help_heading = PHYSICS, allow_hyphen_values = true)]
@@ -173,6 +170,13 @@ impl Setup {
             physics.walls = Some(Walls { min, max, ..old });
         }
     }
+}
+
+/// "a, b or c".
+fn one_of(choices: &[impl ToString]) -> String {
+    let mut words: Vec<String> = choices.iter().map(ToString::to_string).collect();
+    let last = words.pop().unwrap_or_default();
+    format!("{} or {last}", words.join(", "))
 }
 
 fn switch(text: &str) -> Result<bool, &'static str> {

@@ -94,7 +94,13 @@ fn methods(form: &mut Form, physics: &mut Physics) {
     let plan = snapshot.plan;
     form.heading("Method");
 
-    let tip = "How time is stepped. gauss adapts its step and is accurate to rounding error. wisdom-holman takes long steps along orbits about one star, and leaves close passes to gauss. The others take a short fixed step: verlet's error stays bounded, rk4's grows slowly, and euler gains energy on every orbit.";
+    let meanings = IntegratorKind::ALL
+        .iter()
+        .map(|kind| (kind.name(), kind.about()));
+    let tip = &listing(
+        "How time is stepped. A symplectic method's error in energy stays bounded, where another's grows.",
+        meanings,
+    );
     let choices = IntegratorKind::ALL.iter().map(|&kind| (kind, kind.name()));
     form.choice("Integrator", tip, physics.integrator.name(), choices)
         .set(&mut physics.integrator);
@@ -105,7 +111,10 @@ fn methods(form: &mut Form, physics: &mut Physics) {
             .set(&mut physics.tolerance);
     }
 
-    let tip = "How the pull of all bodies is summed. direct takes every pair; direct-f32 does so over twice as fast, to about six digits; tree groups distant bodies, for many thousands, to about three; gpu takes every pair on the graphics card, to about six.";
+    let meanings = SolverKind::ALL
+        .iter()
+        .map(|kind| (kind.name(), kind.about()));
+    let tip = &listing("How the pull of all bodies is summed.", meanings);
     let choices = SolverKind::ALL.iter().map(|&kind| (kind, kind.name()));
     form.choice("Solver", tip, physics.solver.name(), choices)
         .set(&mut physics.solver);
@@ -138,6 +147,14 @@ fn methods(form: &mut Form, physics: &mut Physics) {
         form.note("At so short a step, its error takes many turns to show.");
         form.buttons([Command::from(Document::EulerLesson).guarded()]);
     }
+}
+
+/// A tip with a line for each choice.
+fn listing<'a>(heading: &str, meanings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let lines: String = meanings
+        .map(|(name, about)| format!("\n{name}: {about}"))
+        .collect();
+    format!("{heading}\n{}", lines.replace('`', ""))
 }
 
 fn laws(form: &mut Form, physics: &mut Physics) {

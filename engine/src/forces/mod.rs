@@ -1,21 +1,17 @@
 //! Forces beyond Newton's pairs.
 //!
 //! Each is written once over [`Targets`], and so runs on the lanes under every integrator. To add
-//! one, implement [`ExtraForce`] in a file here and name it in the list below.
+//! one, implement [`ExtraForce`] in a file here, name it in the list below, and give it a key in
+//! [`Physics`].
 
-mod anchors;
 mod instant;
-mod oblateness;
 mod partners;
-mod relativity;
 mod stages;
-mod supports;
 mod targets;
-mod uniform;
 
 use crate::gravity::law::Law;
 use crate::lanes::{Lanes, V3};
-use crate::{Bodies, Physics, Totals};
+use crate::{Bodies, Error, Physics, Totals};
 pub(crate) use instant::AddExtras;
 pub(crate) use oblateness::Bulge;
 pub(crate) use relativity::schwarzschild;
@@ -27,6 +23,11 @@ use targets::Targets;
 trait ExtraForce: Sized {
     /// Whether `wisdom-holman`, which sums its own forces, has this one too.
     const IN_THE_MAP: bool = false;
+
+    /// Refuses a value of its key that means nothing.
+    fn check(_physics: &Physics) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// The force, if this world has it.
     fn new(bodies: &Bodies, physics: &Physics) -> Option<Self>;
@@ -51,16 +52,24 @@ trait ExtraForce: Sized {
     }
 }
 
+/// Declares the module of each force, and the struct that holds them all.
 macro_rules! extras {
-    ($($name:ident: $type:ty,)*) => {
+    ($($name:ident: $module:ident::$type:ident,)*) => {
+        $(mod $module;)*
+
         /// The extra forces of a world.
         pub(crate) struct Extras {
-            $($name: Option<$type>,)*
+            $($name: Option<$module::$type>,)*
         }
 
         impl Extras {
+            pub fn check(physics: &Physics) -> Result<(), Error> {
+                $($module::$type::check(physics)?;)*
+                Ok(())
+            }
+
             pub fn new(bodies: &Bodies, physics: &Physics) -> Self {
-                Self { $($name: <$type>::new(bodies, physics),)* }
+                Self { $($name: $module::$type::new(bodies, physics),)* }
             }
 
             #[inline(always)]
@@ -70,7 +79,7 @@ macro_rules! extras {
 
             /// The name of one that `wisdom-holman` would leave out.
             pub fn beyond_the_map(&self) -> Option<&'static str> {
-                let lacking = [$((self.$name.is_some() && !<$type>::IN_THE_MAP, stringify!($name)),)*];
+                let lacking = [$((self.$name.is_some() && !$module::$type::IN_THE_MAP, stringify!($name)),)*];
                 lacking.into_iter().find_map(|(lacks, name)| lacks.then_some(name))
             }
 

@@ -22,8 +22,9 @@ use glam::DVec3;
 
 use super::partners::Partners;
 use super::{ExtraForce, Law, Outside, Targets};
+use crate::error::require_size;
 use crate::lanes::{Lanes, V3};
-use crate::{Bodies, Column, Physics, Totals, constants};
+use crate::{Bodies, Column, Error, Physics, Totals, constants};
 
 /// The k U or k v^2 beyond which the next order matters at the level of tens of percent.
 const VALID_BELOW: f64 = 0.05;
@@ -46,6 +47,10 @@ const COUPLING: usize = 2;
 
 impl ExtraForce for Relativity {
     const IN_THE_MAP: bool = true;
+
+    fn check(physics: &Physics) -> Result<(), Error> {
+        require_size("relativity", physics.relativity)
+    }
 
     fn new(bodies: &Bodies, physics: &Physics) -> Option<Self> {
         let k = physics.relativity / constants::LIGHT_SPEED.powi(2);

@@ -3,12 +3,18 @@
 use glam::DVec3;
 
 use super::{ExtraForce, Law, Outside, Targets};
+use crate::error::require_size;
 use crate::lanes::{Lanes, V3};
-use crate::{Bodies, Physics, Totals};
+use crate::{Bodies, Error, Physics, Totals};
 
 pub(super) struct Uniform(DVec3);
 
 impl ExtraForce for Uniform {
+    fn check(physics: &Physics) -> Result<(), Error> {
+        let strength = physics.uniform_gravity.map(|g| g.vector().length());
+        require_size("uniform_gravity", strength.unwrap_or(0.0))
+    }
+
     fn new(_: &Bodies, physics: &Physics) -> Option<Self> {
         Some(Self(physics.uniform_gravity?.vector()))
     }

@@ -12,12 +12,55 @@ pub(crate) mod wisdom_holman;
 
 use glam::DVec3;
 
+use crate::Plan;
+use crate::choice::choice;
 use crate::columns::State;
 use crate::system::{Halt, System};
-use crate::{IntegratorKind, Plan};
 pub(crate) use curve::Curve;
-use fixed::Fixed;
+use fixed::{Fixed, Scheme};
 pub(crate) use gauss::solo::Almanac;
+
+/// Defines [`IntegratorKind`]. Each entry ends with what makes it from a system and a step.
+macro_rules! integrators {
+    ($($(#[doc = $about:literal])* $kind:ident = $name:literal => $new:expr,)*) => {
+        choice! {
+            /// A method of stepping time.
+            IntegratorKind { $($(#[doc = $about])* $kind = $name,)* }
+        }
+
+        impl IntegratorKind {
+            fn build(self, system: &System, step: f64) -> Box<dyn Integrator> {
+                match self { $(Self::$kind => Box::new($new(system, step)),)* }
+            }
+        }
+    };
+}
+
+integrators! {
+    /// Chosen from the scene.
+    Auto = "auto" => adaptive,
+    /// Adaptive, of order 16, and accurate to rounding error.
+    Gauss = "gauss" => adaptive,
+    /// Conics about the heaviest body between small kicks, with close passes left to `gauss`.
+    WisdomHolman = "wisdom-holman" => wisdom_holman::WisdomHolman::new,
+    /// Fixed step, order 2, symplectic.
+    Verlet = "verlet" => fixed(|_| verlet::Verlet),
+    /// Fixed step, order 4.
+    Rk4 = "rk4" => fixed(rk4::Rk4::new),
+    /// Fixed step, order 1, symplectic: velocities first, then positions.
+    SymplecticEuler = "symplectic-euler" => fixed(|_| euler::Euler::<true>),
+    /// Fixed step, order 1. It gains energy on every orbit.
+    Euler = "euler" => fixed(|_| euler::Euler::<false>),
+}
+
+fn adaptive(system: &System, longest: f64) -> gauss::Gauss {
+    gauss::Gauss::new(system.bodies.len(), longest)
+}
+
+/// `scheme` is given the number of bodies.
+fn fixed<S: Scheme>(scheme: fn(usize) -> S) -> impl Fn(&System, f64) -> Fixed<S> {
+    move |system, step| Fixed::new(scheme(system.bodies.len()), system.bodies.len(), step)
+}
 
 /// A *fraction* runs from 0 at the start of the last step to 1 at its end. A method that fails
 /// leaves the last step as it was, though after a failed `step` only its end can be read.
@@ -126,15 +169,8 @@ pub(crate) type Union = ([usize; 2], f64);
 
 /// The planned integrator, started from the bodies' own state.
 pub(crate) fn build(plan: &Plan, system: &System) -> Box<dyn Integrator> {
-    let (bodies, step) = (system.bodies.len(), plan.step.unwrap_or(f64::INFINITY));
-    let mut integrator: Box<dyn Integrator> = match plan.integrator {
-        IntegratorKind::Auto | IntegratorKind::Gauss => Box::new(gauss::Gauss::new(bodies, step)),
-        IntegratorKind::WisdomHolman => Box::new(wisdom_holman::WisdomHolman::new(system, step)),
-        IntegratorKind::Verlet => Box::new(Fixed::new(verlet::Verlet, bodies, step)),
-        IntegratorKind::Rk4 => Box::new(Fixed::new(rk4::Rk4::new(bodies), bodies, step)),
-        IntegratorKind::SymplecticEuler => Box::new(Fixed::new(euler::Euler::<true>, bodies, step)),
-        IntegratorKind::Euler => Box::new(Fixed::new(euler::Euler::<false>, bodies, step)),
-    };
+    let step = plan.step.unwrap_or(f64::INFINITY);
+    let mut integrator = plan.integrator.build(system, step);
     integrator.restart(system);
     integrator
 }
