@@ -21,7 +21,12 @@ const MOST_NAMES: usize = 256;
 
 /// A sentence each.
 pub fn of(world: &World) -> Vec<String> {
-    let mut notices = world.notices();
+    [world.notices(), omissions(world)].concat()
+}
+
+/// Those about what the scene leaves out, which its maker may well have meant to.
+pub fn omissions(world: &World) -> Vec<String> {
+    let mut notices = Vec::new();
     if world.epoch().is_none() {
         return notices;
     }

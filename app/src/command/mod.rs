@@ -362,7 +362,7 @@ fn about_simulation(command: &simulation::Command) -> (&'static str, &'static st
         Undo => ("Undo", "Goes back to just before the last change."),
         Redo => ("Redo", ""),
         Scrub(_) => ("Go to a moment", ""),
-        Cancel => ("Cancel", ""),
+        Cancel => ("Cancel", "Key: Esc"),
         Trails(_) => ("Change the trails", ""),
         Follow(_) => ("Give a trail", ""),
         Forecast(_) => (

@@ -7,6 +7,7 @@ use universe_engine::units::Dimension;
 
 use super::{Form, ink, pinned, theme};
 use crate::command::{Command, Film};
+use crate::session::Tone;
 use crate::simulation::{self, Progress};
 use crate::view::{Focus, Lens, Mode};
 
@@ -79,14 +80,12 @@ fn messages(form: &mut Form, lens: &Lens) {
     let (ui, em, session) = (form.ui, form.em(), form.session);
     let snapshot = session.snapshot();
     let said = session.messages().map(|message| {
-        (
-            if message.is_error {
-                theme::ERROR
-            } else {
-                theme::GOOD
-            },
-            &message.text,
-        )
+        let color = match message.tone {
+            Tone::News => theme::GOOD,
+            Tone::Caution => theme::WARNING,
+            Tone::Error => theme::ERROR,
+        };
+        (color, &message.text)
     });
     let notices = snapshot
         .notices
@@ -126,7 +125,8 @@ fn messages(form: &mut Form, lens: &Lens) {
         let (label, fraction) = ("Recording", Some(footage.share()));
         awaited(form, Progress { label, fraction }, Film::Stop.into());
     }
-    if ui.is_window_hovered() && ui.is_mouse_clicked(imgui::MouseButton::Left) {
+    // Dismissing them would move a button from under the pointer, before it is let go.
+    if ui.is_window_hovered() && !ui.is_any_item_hovered() && ui.is_mouse_clicked(imgui::MouseButton::Left) {
         form.send(Command::DismissMessages);
     }
 }

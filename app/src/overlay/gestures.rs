@@ -9,6 +9,7 @@ use universe_engine::BodyId;
 
 use super::Form;
 use crate::command::Command;
+use crate::simulation;
 use crate::view::labels::Labels;
 use crate::view::{Focus, Lens, View};
 
@@ -53,6 +54,8 @@ impl Gestures {
         if ui.is_key_pressed_no_repeat(Key::Escape) && !is_busy {
             if self.press.take().is_some() {
                 form.send(Command::CancelThrow);
+            } else if form.session.snapshot().progress.is_some() {
+                form.send(simulation::Command::Cancel);
             } else if view.throw_tool {
                 form.send(Command::ToggleThrowTool);
             } else if view.selection.is_some() && over {

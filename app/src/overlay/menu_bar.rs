@@ -59,7 +59,7 @@ fn file(form: &mut Form) {
     form.menu_item(Dialog::Save(None).into(), false);
     ui.separator();
     form.menu_item(WindowCommand::Screenshot.into(), false);
-    form.menu_item(Dialog::Record.into(), false);
+    form.menu_item(session.record_or_stop(), false);
     if cfg!(feature = "hot-reload") {
         form.menu_item(WindowCommand::ReloadShaders.into(), false);
     }

@@ -58,9 +58,13 @@ impl Panel for Diagnostics {
     }
 
     fn draw(&mut self, form: &mut Form) {
+        let snapshot = form.session.snapshot();
+        for omission in &snapshot.omissions {
+            form.text(theme::WARNING, omission);
+        }
         form.note("Gravity conserves these, so any drift is the integrator's error.");
         form.buttons([Command::from(Document::EulerLesson).guarded(), Reset.into()]);
-        if form.session.snapshot().drift.is_empty() {
+        if snapshot.drift.is_empty() {
             form.note("They are still being summed.");
         } else {
             for quantity in &CONSERVED {
@@ -70,7 +74,6 @@ impl Panel for Diagnostics {
         ledger(form);
         merges(form);
 
-        let snapshot = form.session.snapshot();
         form.heading("Integrator");
         form.value(
             "Steps",

@@ -10,6 +10,7 @@ use super::file_picker::{FilePicker, Purpose};
 use crate::command::{Command, Dialog, Document, Film, Shortcut, WindowCommand};
 use crate::film::Footage;
 use crate::overlay::{Form, theme};
+use crate::session::Tone;
 use crate::store::Recovery;
 
 /// In ems.
@@ -61,7 +62,8 @@ impl Dialogs {
         sheet.build(|| {
             self.contents(form, dialog);
             // The messages themselves may be under the veil.
-            if let Some(refusal) = form.session.messages().filter(|said| said.is_error).last() {
+            let said = form.session.messages();
+            if let Some(refusal) = said.filter(|said| said.tone == Tone::Error).last() {
                 form.text(theme::ERROR, &refusal.text);
             }
             self.height = ui.cursor_pos()[1] + (0.4 * em).round();

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use universe_engine::units::{Dimension, show_number};
 
 use super::Panel;
-use crate::command::{Command, Dialog, Film};
+use crate::command::{Command, Film};
 use crate::film::{Format, Quality};
 use crate::overlay::{Change, Form, theme};
 use crate::session::Side;
@@ -36,10 +36,8 @@ impl Panel for Filming {
     }
 
     fn draw(&mut self, form: &mut Form) {
-        let recording = form.session.footage();
-        let record = recording.map_or(Dialog::Record.into(), |_| Film::Stop.into());
-        form.buttons([Film::Preview.into(), record]);
-        match recording {
+        form.buttons([Film::Preview.into(), form.session.record_or_stop()]);
+        match form.session.footage() {
             Some(footage) => form.note(format!("{} of {} frames are written.", footage.done, footage.frames)),
             None => form.note("A film starts at the moment shown, and looks as the window does without its panels."),
         }

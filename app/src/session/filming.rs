@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::Session;
 use super::driver::Driver;
-use crate::command::{Dialog, Film};
+use crate::command::{Command, Dialog, Film};
 use crate::film::{Footage, Format, Script};
 use crate::simulation::{Simulation, Snapshot};
 use crate::view::Course;
@@ -46,6 +46,12 @@ impl Session {
     /// How far the window's recording has got, while there is one.
     pub fn footage(&self) -> Option<Footage> {
         self.filming.footage
+    }
+
+    /// What a control for recording does now: it asks for a file, or stops the film under way.
+    pub fn record_or_stop(&self) -> Command {
+        self.footage()
+            .map_or(Dialog::Record.into(), |_| Film::Stop.into())
     }
 
     /// For the window to tell of its recording.

@@ -124,7 +124,9 @@ impl Session {
             self.standing(),
             std::mem::replace(&mut self.view.keyframes, keys),
         );
-        self.revisions.stacks[stack].push(old);
+        let stack = &mut self.revisions.stacks[stack];
+        stack.push(old);
+        stack.drain(..stack.len().saturating_sub(simulation::MOST_UNDONE));
         self.mark_keyframes()
     }
 

@@ -10,8 +10,19 @@ const KEPT: usize = 4;
 pub struct Message {
     /// What happened.
     pub text: String,
-    /// Whether it is a refusal or a failure.
-    pub is_error: bool,
+    /// How it is to be taken.
+    pub tone: Tone,
+}
+
+/// The kinds of message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    /// Something was done.
+    News,
+    /// There is a limit to how far the scene can be trusted.
+    Caution,
+    /// A refusal or a failure.
+    Error,
 }
 
 impl Message {
@@ -19,7 +30,7 @@ impl Message {
     pub fn news(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
-            is_error: false,
+            tone: Tone::News,
         }
     }
 
@@ -27,7 +38,7 @@ impl Message {
     pub fn error(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
-            is_error: true,
+            tone: Tone::Error,
         }
     }
 }
@@ -38,7 +49,7 @@ pub(super) struct Messages(Vec<(Message, Instant)>);
 
 impl Messages {
     pub fn push(&mut self, message: Message) {
-        let long = message.is_error || message.text.len() > 60;
+        let long = message.tone != Tone::News || message.text.len() > 60;
         let reading = Duration::from_secs(if long { 12 } else { 4 });
         self.0.retain(|(old, _)| *old != message);
         self.0.push((message, Instant::now() + reading));
@@ -55,6 +66,10 @@ impl Messages {
 
     pub fn expire(&mut self, now: Instant) {
         self.0.retain(|&(_, expiry)| expiry > now);
+    }
+
+    pub fn withdraw(&mut self, text: &str) {
+        self.0.retain(|(message, _)| message.text != text);
     }
 
     pub fn clear(&mut self) {

@@ -38,8 +38,8 @@ pub use filming::Framing;
 pub use interface::{Dock, Interface, Side};
 use keeping::Keeping;
 use keyframing::Revisions;
-pub use messages::Message;
 use messages::Messages;
+pub use messages::{Message, Tone};
 use saving::{Saving, Writing};
 
 /// The bodies whose elements one of the window's frames works out: about a millisecond's worth.
@@ -75,6 +75,8 @@ pub struct Session {
     default_settings: Settings,
     interface: Interface,
     messages: Messages,
+    /// The omissions of this scene that the user has been told of.
+    told: Vec<String>,
     source: PathBuf,
     /// Whether the source is written by hand or in another format, and so must not be saved over.
     original: bool,
@@ -123,6 +125,7 @@ impl Session {
             default_settings: Settings::default(),
             interface: Interface::default(),
             messages: Messages::default(),
+            told: Vec::new(),
             source: PathBuf::new(),
             original: false,
             choice: Default::default(),
@@ -314,6 +317,9 @@ impl Session {
         self.asked.0.take_if(|paused| *paused == new.paused);
         self.asked.1.take_if(|scale| *scale == new.time_scale);
         if new.loads != old.loads {
+            for text in self.told.drain(..) {
+                self.messages.withdraw(&text);
+            }
             let adopted = self.adopt_scene();
             self.report(adopted);
         }
@@ -321,6 +327,20 @@ impl Session {
             self.messages.push(Message::error(&problem.value));
             self.asked = (None, None);
         }
+        if self.is_threaded() && self.interface.panels {
+            self.tell_omissions(&new.omissions);
+        }
         self.view.follow(&new);
+    }
+
+    /// Each is said once. It then stands in the diagnostics.
+    fn tell_omissions(&mut self, omissions: &[String]) {
+        for text in omissions {
+            if !self.told.contains(text) {
+                self.told.push(text.clone());
+                let (text, tone) = (text.clone(), Tone::Caution);
+                self.messages.push(Message { text, tone });
+            }
+        }
     }
 }

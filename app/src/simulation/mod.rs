@@ -49,6 +49,7 @@ pub use snapshot::{Numbered, Progress, Snapshot, Timeline};
 pub use story::Edition;
 use story::{Cursor, Story};
 pub use trails::{Eye, Reference, TrailPoint, TrailSettings};
+pub(crate) use travel::MOST_UNDONE;
 use travel::{Bookmark, Budget, Journey, Purpose};
 pub use unsaved::Capture;
 

@@ -7,9 +7,8 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use glam::DVec3;
 use universe_engine::orbit::Orbit;
-use universe_engine::{Approach, Bodies, BodyId, Span, Time, World};
+use universe_engine::{Approach, BodyId, Span, Time, World};
 
 use super::trails::pair_rate;
 
@@ -134,7 +133,14 @@ impl Series {
                 "about",
             ),
         };
-        let mut series = Self {
+        let orbit = Orbit::from_states(bodies, index, around.clone(), |index| {
+            (
+                bodies.positions().get(index),
+                bodies.velocities().get(index),
+            )
+        });
+        let spacing = FIRST_SPACING / pair_rate(orbit.gm, orbit.position, orbit.velocity);
+        Some(Self {
             plot,
             title: format!(
                 "{quantity} of {} {link} {}",
@@ -147,23 +153,14 @@ impl Series {
             body,
             around: around.iter().map(|&other| bodies.ids()[other]).collect(),
             origin: world.time(),
-            spacing: 0.0,
+            spacing: if spacing.is_normal() {
+                spacing
+            } else {
+                FIRST_SPACING
+            },
             due: 0,
             approach: plot.approach(),
-        };
-        let orbit = series.orbit(bodies, |index| {
-            (
-                bodies.positions().get(index),
-                bodies.velocities().get(index),
-            )
-        })?;
-        let spacing = FIRST_SPACING / pair_rate(orbit.gm, orbit.position, orbit.velocity);
-        series.spacing = if spacing.is_normal() {
-            spacing
-        } else {
-            FIRST_SPACING
-        };
-        Some(series)
+        })
     }
 
     /// The first moment at which `reading` is known. A minimum is not, until it has been passed.
@@ -219,7 +216,7 @@ impl Series {
             if (duration - seconds) * duration.signum() < 0.0 {
                 return Some(());
             }
-            let orbit = self.orbit(span.bodies(), |index| span.path(index).at(seconds))?;
+            let orbit = self.orbit(span, seconds)?;
             let value = match self.plot {
                 Plot::Distance(..) => orbit.position.length(),
                 Plot::Element(_, element) => element.of(&orbit),
@@ -240,14 +237,15 @@ impl Series {
         }
     }
 
-    /// The body's motion about `around`, given the state at each index.
-    fn orbit(&self, bodies: &Bodies, state: impl Fn(usize) -> (DVec3, DVec3)) -> Option<Orbit> {
-        let around = self.around.iter().map(|&id| bodies.index_of(id));
+    /// The body's motion about `around`, so many `seconds` into `span`. The span's own bodies may
+    /// still list one that has been absorbed.
+    fn orbit(&self, span: &Span<'_>, seconds: f64) -> Option<Orbit> {
+        let around = self.around.iter().map(|&id| span.index_of(id));
         Some(Orbit::from_states(
-            bodies,
-            bodies.index_of(self.body)?,
+            span.bodies(),
+            span.index_of(self.body)?,
             around.collect::<Option<_>>()?,
-            state,
+            |index| span.path(index).at(seconds),
         ))
     }
 }

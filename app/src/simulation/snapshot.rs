@@ -71,6 +71,8 @@ pub struct Snapshot {
     pub merge_count: usize,
     /// How far to trust this run, a sentence each.
     pub notices: Vec<String>,
+    /// What it lacks of the real sky, once that tells: a sentence each.
+    pub omissions: Vec<String>,
     /// The last refusal, breakdown or failed load.
     pub problem: Option<Numbered<String>>,
     /// The length and the sampling of the trails.
@@ -239,7 +241,8 @@ impl Simulation {
             drift: self.books.history.clone(),
             merges: merges[merges.len().saturating_sub(MOST_MERGES)..].into(),
             merge_count: merges.len(),
-            notices: crate::notices::of(world),
+            notices: world.notices(),
+            omissions: crate::notices::omissions(world),
             problem: self.problem.clone(),
             trail_settings: self.recording.trails,
             timeline: Timeline {

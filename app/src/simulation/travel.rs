@@ -12,7 +12,7 @@ use super::story::{Cursor, Story};
 use super::{Progress, Simulation};
 
 /// The most edits that can be undone.
-const MOST_UNDONE: usize = 500;
+pub(crate) const MOST_UNDONE: usize = 500;
 /// About the most memory in the worlds that their stories have shelved.
 const MOST_SHELVED_BYTES: usize = 1 << 30;
 /// A replay leaves a checkpoint about every so many pairs summed, which is a millisecond or so.

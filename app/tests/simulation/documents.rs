@@ -274,3 +274,22 @@ fn save_asks_for_a_name_for_a_written_scene_and_not_for_a_saved_one() {
         assert_eq!(open_scene(&saved).unwrap().body_count(), 2);
     }
 }
+
+#[test]
+fn what_a_scene_lacks_of_the_real_sky_is_said_once_for_each_opening() {
+    let mut session = window(None);
+    for loads in 1..=2 {
+        session.send(Command::Open("inner".into(), None));
+        wait(&mut session, |it| it.snapshot().loads == loads);
+        session.send(simulation::Command::Pause(true));
+        for told in [true, false] {
+            let goal = session.snapshot().time.seconds() + 399.0 * DAY;
+            session.send(simulation::Command::RunFor(400.0 * DAY));
+            wait(&mut session, |it| it.snapshot().time.seconds() > goal);
+            let said = session.messages().any(|said| said.text.contains("Jupiter"));
+            assert_eq!(said, told);
+            assert!(session.snapshot().omissions[0].contains("Jupiter"));
+            session.send(Command::DismissMessages);
+        }
+    }
+}

@@ -99,3 +99,22 @@ fn a_series_is_bounded_and_the_same_at_any_frame_rate() {
         assert!((a.value - 0.016_711_23).abs() < 1e-8);
     }
 }
+
+/// From rest at 1, a body falls to x in (sqrt(x (1 - x)) + acos(sqrt(x))) / sqrt(2), for GM = 1.
+#[test]
+fn a_series_ends_when_its_body_lands_although_the_map_carries_that_on() {
+    let mut simulation = start(
+        r#"{ "physics": { "G": 1, "integrator": "wisdom-holman", "step": 0.01 },
+        "bodies": [
+            { "name": "Star", "mass": 1, "radius": 0.01 },
+            { "name": "Drop", "position": [0, 0, 1] }
+        ],
+        "populations": [{ "kind": "belt", "count": 400, "a": [3, 6] }] }"#,
+    );
+    let plot = Plot::Distance(id(&simulation, "Drop"), id(&simulation, "Star"));
+    simulation.apply(Command::Plot(vec![plot])).unwrap();
+    simulation.advance(1.5).unwrap();
+    let landing = (0.0099_f64.sqrt() + 0.1_f64.acos()) / 2_f64.sqrt();
+    let last = *simulation.snapshot().series[0].points.last().unwrap();
+    assert!((0.0..0.002).contains(&(landing - last.time)), "{last:?}");
+}
