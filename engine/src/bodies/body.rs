@@ -58,12 +58,8 @@ impl Body {
             require(size.is_finite(), key, "is too large")?;
         }
         for (key, vector) in [("position", self.position), ("velocity", self.velocity)] {
-            // The pair law may multiply the cubes of two distances.
-            require(
-                vector.length() < 1e50,
-                key,
-                "is too large; the most is 1e50",
-            )?;
+            // Its square is cubed for the pair law.
+            require(vector.length() < 1e100, key, "is too large")?;
         }
         let moving = self.velocity != DVec3::ZERO;
         require(!(self.fixed && moving), "velocity", "a fixed body has none")?;

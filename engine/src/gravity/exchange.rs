@@ -2,12 +2,13 @@
 //! register, meet a run of others, and each distance serves both bodies of its pair.
 //!
 //! An attraction is some forty cycles in coming, and a processor cannot look far enough past the
-//! sums that wait for it to keep busy. So attractions are found several registers before their use.
+//! sums that wait for it to keep busy. So distances are found several registers before their use, and
+//! become attractions then or somewhat later.
 
 use super::law::Law;
 use crate::lanes::{Lanes, V3};
 
-/// How many registers ahead. Four is a seventh slower in f32 on AVX2. A shorter run gains nothing.
+/// How many registers ahead. A shorter run gains nothing.
 const AHEAD: usize = 8;
 
 /// The others, as columns. `gm` sets their number.
@@ -51,15 +52,26 @@ impl<L: Lanes> Run<'_, L> {
             *gm = *gm * unit;
         }
         let mut ahead = [[L::of(0.0); ROWS]; AHEAD];
-        for (block, attractions) in ahead.iter_mut().enumerate() {
-            *attractions = law.attractions(V3::at(position, block), &places);
+        let cubes = AHEAD - L::CUBES_LAG;
+        for (block, squares) in ahead.iter_mut().enumerate() {
+            *squares = law.distances2(V3::at(position, block), &places);
+            if block < cubes {
+                L::inverse_cubes(squares);
+            }
         }
         for (block, &gm) in self.gm.iter().enumerate() {
-            let (others, attractions) = (V3::at(position, block), &mut ahead[block % AHEAD]);
-            rows.meet(others, gm, *attractions, &mut acceleration, block);
-            if block + AHEAD < len {
-                *attractions = law.attractions(V3::at(position, block + AHEAD), &places);
+            let mut attractions = ahead[block % AHEAD];
+            if cubes == 0 {
+                L::inverse_cubes(&mut attractions);
             }
+            if block + AHEAD < len {
+                ahead[block % AHEAD] = law.distances2(V3::at(position, block + AHEAD), &places);
+            }
+            if cubes > 0 && block + cubes < len {
+                L::inverse_cubes(&mut ahead[(block + cubes) % AHEAD]);
+            }
+            let others = V3::at(position, block);
+            rows.meet(others, gm, attractions, &mut acceleration, block);
         }
         for sum in &mut rows.sums {
             *sum = *sum * unit;

@@ -28,14 +28,21 @@ impl<L: Lanes> Law<L> {
         self.distance2(d).inverse_cube()
     }
 
-    /// The attraction between `others` and each of `places`, as [`Lanes::inverse_cubes`] gives it.
+    /// The same by way of [`Lanes::inverse_cubes`], for a sum that is a small perturbation.
     #[inline(always)]
-    pub fn attractions<const N: usize>(self, others: V3<L>, places: &[V3<L>; N]) -> [L; N] {
+    pub fn quick_attraction(self, d: V3<L>) -> L {
+        let mut each = [self.distance2(d)];
+        L::inverse_cubes(&mut each);
+        each[0] * L::of(L::CUBES_UNIT)
+    }
+
+    /// s^2 between `others` and each of `places`.
+    #[inline(always)]
+    pub fn distances2<const N: usize>(self, others: V3<L>, places: &[V3<L>; N]) -> [L; N] {
         let mut each = [L::of(0.0); N];
         for (square, &place) in each.iter_mut().zip(places) {
             *square = self.distance2(others - place);
         }
-        L::inverse_cubes(&mut each);
         each
     }
 

@@ -80,8 +80,12 @@ impl<T: Float> Kernel for BetweenBlocks<'_, '_, T> {
         let mut out = as_lanes(acceleration);
         for block in (bodies.start / width).max(1)..bodies.end.min(field.sources).div_ceil(width) {
             let (mut row, end) = (block * width, count.min((block + 1) * width));
-            // Two rows spill from sixteen registers, which only a wait for the divider hides.
-            while (I::REGISTERS >= 32 || size_of::<T>() == 8) && row + 2 <= end {
+            // Four rows spill from sixteen registers, and are still the fastest in f32.
+            while I::REGISTERS < 32 && size_of::<T>() == 4 && row + 4 <= end {
+                view.exchange::<4>(row, &mut out);
+                row += 4;
+            }
+            while row + 2 <= end {
                 view.exchange::<2>(row, &mut out);
                 row += 2;
             }

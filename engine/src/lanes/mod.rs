@@ -154,6 +154,8 @@ pub(crate) trait Lanes:
     const WIDTH: usize = size_of::<Self>() / size_of::<Self::Scalar>();
     /// A factor that [`Self::inverse_cubes`] leaves to its caller, who can apply it once to a sum.
     const CUBES_UNIT: f64 = 1.0;
+    /// How many registers after its squares a long loop should call that, by measurement.
+    const CUBES_LAG: usize = 0;
 
     fn splat(value: Self::Scalar) -> Self;
     /// `self * a + b`, fused where the instruction set can.
@@ -180,7 +182,7 @@ pub(crate) trait Lanes:
         Self::of(1.0) / (self * self.sqrt())
     }
 
-    /// [`Self::inverse_cube`] of each, in units of [`Self::CUBES_UNIT`], for r within 1e±50. It may
+    /// [`Self::inverse_cube`] of each, in units of [`Self::CUBES_UNIT`], for r within 1e±75. It may
     /// answer later, for less work, and one that is not finite may spoil the same lane of another.
     #[inline(always)]
     fn inverse_cubes(squares: &mut [Self]) {

@@ -32,6 +32,7 @@ operators!(Add add, Sub sub, Mul mul, Div div);
 
 impl<L: Lanes> Lanes for Twice<L> {
     type Scalar = L::Scalar;
+    const CUBES_UNIT: f64 = L::CUBES_UNIT;
 
     each_half!(
         mul_add(a, b),
@@ -41,6 +42,11 @@ impl<L: Lanes> Lanes for Twice<L> {
         where_less(a, b),
         inverse_cube()
     );
+
+    #[inline(always)]
+    fn inverse_cubes(squares: &mut [Self]) {
+        L::inverse_cubes(bytemuck::cast_slice_mut(squares));
+    }
 
     #[inline(always)]
     fn splat(value: L::Scalar) -> Self {

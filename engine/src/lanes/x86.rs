@@ -4,6 +4,7 @@
 //! whose callers have detected the instruction set. That is what makes each intrinsic here sound.
 
 use std::arch::x86_64::*;
+use std::mem::MaybeUninit;
 use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
@@ -21,6 +22,8 @@ pub(super) fn has_avx512() -> bool {
 
 #[target_feature(enable = "avx2,fma")]
 pub(super) fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
+    // Without a local that aligns the stack, registers are spilled across cache lines and pages.
+    std::hint::black_box(&mut MaybeUninit::<__m256d>::uninit());
     kernel.run::<Avx2>()
 }
 
@@ -150,16 +153,23 @@ lanes! {
         (a + c) + (b + d)
     }
 
-    // The divider sets the pace, and 1/a and 1/b are b and a times 1/(ab).
+    const CUBES_LAG: usize = 4;
+
+    // The root and the division do not wait for each other.
+    #[inline(always)]
+    fn inverse_cube(self) -> Self {
+        let inverse = Self::of(1.0) / self;
+        inverse * inverse * self.sqrt()
+    }
+
+    // The divider sets the pace, and 1/a and 1/b are b and a times 1/(ab). No root waits for it.
     #[inline(always)]
     fn inverse_cubes(squares: &mut [Self]) {
         let (pairs, odd) = squares.as_chunks_mut();
         for [first, second] in pairs {
-            let (a, b) = (*first * first.sqrt(), *second * second.sqrt());
-            // An overflow must give NaN, and not a quiet zero for the nearer of the two.
-            let one = (a * b).mul_add(Self::of(0.0), Self::of(1.0));
-            let inverse = one / (a * b);
-            (*first, *second) = (inverse * b, inverse * a);
+            let inverse = Self::of(1.0) / (*first * *second);
+            let (a, b) = (inverse * *second, inverse * *first);
+            (*first, *second) = (a * a * first.sqrt(), b * b * second.sqrt());
         }
         for square in odd {
             *square = square.inverse_cube();
@@ -188,6 +198,8 @@ lanes! {
         let halves: [wide::f32x4; 2] = bytemuck::cast(self);
         (halves[0] + halves[1]).reduce_add()
     }
+
+    const CUBES_LAG: usize = 8;
 
     refine_single!(_mm256_rsqrt_ps);
 }

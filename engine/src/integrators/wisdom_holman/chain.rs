@@ -334,7 +334,7 @@ impl Chain {
             let mut sum = here * (law.attraction(here) * L::of(-cast.star_gm));
             for (link, &gm) in gm.iter().enumerate() {
                 let d = V3::splat_at(sources, link) - here;
-                sum = (d * L::of(gm)).mul_add(law.attraction(d), sum);
+                sum = (d * L::of(gm)).mul_add(law.quick_attraction(d), sum);
             }
             sum.store(&mut pulls.lanes_mut(), block);
         }
@@ -398,10 +398,14 @@ fn combine<L: Lanes<Scalar = f64>>(
     let [x, y, z] = vectors.axes();
     let axes = [&x[..links], &y[..links], &z[..links]];
     let weights = &weights.lanes::<L>()[block * links..][..links];
-    // Two sums halve the wait for each addition's result.
-    let (mut sum, mut other) = (V3::at(vectors.lanes(), block), V3::zero());
-    for (link, &weight) in weights.iter().enumerate() {
-        (sum, other) = (other, V3::splat_at(axes, link).mul_add(weight, sum));
+    // Two links at a time halve the wait for each addition's result.
+    let (mut sum, (pairs, odd)) = (V3::at(vectors.lanes(), block), weights.as_chunks());
+    for (pair, &[first, second]) in pairs.iter().enumerate() {
+        let part = V3::splat_at(axes, 2 * pair) * first;
+        sum += V3::splat_at(axes, 2 * pair + 1).mul_add(second, part);
     }
-    sum + other
+    for &weight in odd {
+        sum = V3::splat_at(axes, links - 1).mul_add(weight, sum);
+    }
+    sum
 }
