@@ -4,7 +4,7 @@ use crate::columns::State;
 use crate::forces::{AddExtras, Extras};
 use crate::gravity::law::Law;
 use crate::gravity::unsoften::Ordinary;
-use crate::gravity::{DeviceKind, Field, OnGpu, Solver};
+use crate::gravity::{DeviceKind, Field, OnGpu, Solver, potential};
 use crate::ledger::{Scales, Totals};
 use crate::{Backend, Bodies, Error, Gpu, Interrupt, Physics, Plan, SolverKind, Vectors, plan};
 
@@ -131,16 +131,19 @@ impl System {
 
     /// The conserved quantities of the bodies' own state, and sizes to measure their drift by.
     pub fn totals(&self) -> (Totals, Scales) {
-        let bodies = &self.bodies;
-        let field = self.field();
-        let mut potential = self.solver.potential_energy(&field, bodies.masses());
-        if let Some(ordinary) = self.wrongly_softened(&field) {
-            potential += ordinary.energy(&field, bodies.masses());
-        }
-        Self::with_potential(self.totals_but_potential(), potential)
+        Self::with_potential(self.totals_but_potential(), self.potential(None))
     }
 
-    /// The same without the potential energy of Newton's pairs, which takes most of the time.
+    /// The potential energy of Newton's pairs: of all, or of those that hold any of `some` sources,
+    /// whose indices rise.
+    pub fn potential(&self, some: Option<&[usize]>) -> f64 {
+        let (field, masses) = (self.field(), self.bodies.masses());
+        let ordinary = self.wrongly_softened(&field);
+        potential::of(&*self.solver, &field, masses, some)
+            + ordinary.map_or(0.0, |ordinary| ordinary.energy(&field, masses, some))
+    }
+
+    /// The totals without [`Self::potential`], which takes most of their time.
     pub fn totals_but_potential(&self) -> (Totals, Scales) {
         let bodies = &self.bodies;
         let extra = self.extras.totals(bodies, Law::new(self.physics.softening));

@@ -75,7 +75,7 @@ impl<'a> Solver<'a> {
                 && self.closing(*touch).0 > 0.0
             {
                 let speed = touch.relative(bodies.velocities()).length();
-                let impact = Impact::of(bodies, [other, touch.body], speed, false);
+                let impact = Impact::of(bodies, [other, touch.body], speed);
                 self.outcome.impacts.push(impact);
             }
         }

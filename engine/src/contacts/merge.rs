@@ -5,12 +5,12 @@
 
 use super::Impact;
 use super::touch::{Partner, Touch};
-use crate::Physics;
 use crate::bodies::{Changes, Row};
 use crate::system::System;
+use crate::{BodyId, Physics};
 
 /// Two bodies become one.
-pub(super) struct Fusion {
+pub(crate) struct Fusion {
     /// The indices of the one that goes on, and of the other.
     pub pair: [usize; 2],
     pub whole: Row,
@@ -53,6 +53,11 @@ impl Fusion {
             heat: 0.5 * part.mass * (1.0 - share) * motion.length_squared(),
         }
     }
+
+    /// What becomes of the two.
+    pub fn changes(&self) -> [(BodyId, Option<Row>); 2] {
+        [(self.whole.id, Some(self.whole)), (self.part.id, None)]
+    }
 }
 
 /// Merges each touching pair of which both still exist. Returns the kinetic energy that is lost.
@@ -70,17 +75,11 @@ pub(super) fn merge(system: &mut System, touching: &[Touch], impacts: &mut Vec<I
             continue;
         };
         let fusion = Fusion::of(&system.physics, a, b);
-        let toward = (fusion.part.position - fusion.whole.position).normalize_or_zero();
-        let size = fusion.part.radius / fusion.whole.radius.max(f64::MIN_POSITIVE);
-        impacts.push(Impact {
-            site: Some((toward, size)),
-            ..Impact::of(bodies, fusion.pair, fusion.speed, true)
-        });
+        let Fusion { whole, part, .. } = fusion;
+        let impact = Impact::of(bodies, fusion.pair, fusion.speed);
+        impacts.push(impact.merging(part.position - whole.position, part.radius, whole.radius));
         heat += fusion.heat;
-        changes.extend([
-            (fusion.whole.id, Some(fusion.whole)),
-            (fusion.part.id, None),
-        ]);
+        changes.extend(fusion.changes());
     }
     bodies.rewrite(&changes);
     heat

@@ -2,7 +2,8 @@
 //!
 //! After each step the bodies' curved paths are swept for the first contact, and the step is cut
 //! there, so nothing tunnels whatever the step. The contact is resolved before the next step.
-//! A scene of many bodies meets all the contacts of a step within it instead (`crowd`).
+//! A scene of many bodies meets all the contacts of a step within it instead (`crowd`), and
+//! under `wisdom-holman` its merges are met by the map's parties.
 //!
 //! A ball that bounces ever lower would cut infinitely many steps. So a contact that cannot open
 //! wider than its *slop* counts as *resting*: it may sink a little during a step, and is put back,
@@ -17,6 +18,7 @@ mod support;
 mod sweep;
 mod touch;
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::forces::{Ground, Support};
@@ -28,6 +30,7 @@ use broad::BroadPhase;
 pub(crate) use broad::may_come_within;
 use crowd::Crowd;
 pub(crate) use crowd::{Boxes, Detours, Entry};
+pub(crate) use merge::Fusion;
 pub(crate) use sweep::first_touch;
 use touch::{Partner, Touch};
 
@@ -45,19 +48,30 @@ pub struct Impact {
     pub speed: f64,
     /// Whether they merged, or else bounced.
     pub merged: bool,
-    /// For a merge outside a crowd, or of a massless body: the direction from the first to the second, and the second's
-    /// radius over that of the whole.
-    pub site: Option<(glam::DVec3, f64)>,
+    /// For a merge: the direction from the first to the second, and the second's radius over that
+    /// of the whole.
+    pub site: Option<(DVec3, f64)>,
 }
 
 impl Impact {
-    fn of(bodies: &Bodies, pair: [usize; 2], speed: f64, merged: bool) -> Self {
+    /// A bounce.
+    fn of(bodies: &Bodies, pair: [usize; 2], speed: f64) -> Self {
         Self {
             bodies: pair.map(|index| bodies.ids()[index]),
             names: pair.map(|index| bodies.name(index).into_owned()),
             speed,
-            merged,
+            merged: false,
             site: None,
+        }
+    }
+
+    /// The same as a merge, of a second body that lies `toward` there and has `radius`.
+    fn merging(self, toward: DVec3, radius: f64, whole_radius: f64) -> Self {
+        let size = radius / whole_radius.max(f64::MIN_POSITIVE);
+        Self {
+            merged: true,
+            site: Some((toward.normalize_or_zero(), size)),
+            ..self
         }
     }
 }
@@ -238,9 +252,11 @@ impl Contacts {
         &mut self.memory.detours
     }
 
-    /// Forgets them. If the bodies that are left are few, those that touch are still to be resolved.
-    pub fn land(&mut self) {
-        (self.memory.detours, self.memory.pending) = (Detours::default(), true);
+    /// Forgets them, and the trigger, whose indices they have changed. Whatever touches is still to
+    /// be resolved, unless the integrator `meets` that itself.
+    pub fn land(&mut self, meets: bool) {
+        (self.memory.detours, self.memory.trigger) = (Detours::default(), None);
+        self.memory.pending |= !meets;
     }
 
     /// Puts resting bodies back on what they rest on, `elapsed` into a step.

@@ -6,7 +6,7 @@
 
 use glam::DVec3;
 
-use super::touch::{Partner, Shape, Touch};
+use super::touch::{FINE_SLOP, Partner, Shape, Touch};
 use crate::integrators::{Curve, Integrator};
 use crate::system::System;
 
@@ -75,8 +75,11 @@ impl<'a> Sweep<'a> {
 }
 
 /// The fraction at which a `pair` of bodies, one on this `path` about the other, first touch.
+/// One that has just grown may overlap the other from the start.
 pub(crate) fn first_touch(system: &System, pair: [usize; 2], path: Curve) -> Option<f64> {
-    Gap::new(path, Touch::between(pair).shape(system)).falls_to(0.0, 0.0, 1.0)
+    let gap = Gap::new(path, Touch::between(pair).shape(system));
+    let sunk = gap.at(0.0).0 < -FINE_SLOP * gap.shape.reach;
+    sunk.then_some(0.0).or_else(|| gap.falls_to(0.0, 0.0, 1.0))
 }
 
 /// A contact's gap along the path of its body, relative to any partner.

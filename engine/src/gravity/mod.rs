@@ -5,7 +5,7 @@ mod exchange;
 mod gpu;
 pub(crate) mod law;
 mod pairs;
-mod potential;
+pub(crate) mod potential;
 mod pull;
 mod single;
 pub(crate) mod tree;

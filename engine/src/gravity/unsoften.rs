@@ -2,7 +2,7 @@
 //! sake of a collisionless population. They are summed again on their own, with and without the
 //! softening, and the difference is added. So the cost follows their number, not the members'.
 
-use super::{Direct, Field, Solver, Tree};
+use super::{Direct, Field, Solver, Tree, potential};
 use crate::{Bodies, Column, Error, Softening, Vectors};
 
 /// Up to this many ordinary sources are summed exactly.
@@ -59,15 +59,18 @@ impl Ordinary {
         Ok(())
     }
 
-    /// What the potential energy of `whole` lacks.
-    pub fn energy(&self, whole: &Field<'_>, masses: &[f64]) -> f64 {
+    /// What [`potential::of`] lacks for `whole`.
+    pub fn energy(&self, whole: &Field<'_>, masses: &[f64], some: Option<&[usize]>) -> f64 {
+        let place = |index| self.indices.binary_search(index).ok();
+        let some = some.map(|some| Vec::from_iter(some.iter().filter_map(place)));
         let masses: Vec<f64> = self.indices.iter().map(|&index| masses[index]).collect();
         let soft = part(whole, &self.indices, self.sources, &self.position, &self.gm);
         let sharp = Field {
             softening: Softening::None,
             ..soft
         };
-        self.solver.potential_energy(&sharp, &masses) - self.solver.potential_energy(&soft, &masses)
+        let energy = |field| potential::of(&*self.solver, field, &masses, some.as_deref());
+        energy(&sharp) - energy(&soft)
     }
 }
 

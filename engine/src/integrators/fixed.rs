@@ -185,7 +185,7 @@ impl<S: Scheme> Integrator for Fixed<S> {
         Ok(())
     }
 
-    fn carry_on(&mut self, system: &System, unions: &[Union]) -> bool {
+    fn carry_on(&mut self, system: &mut System, unions: &[Union]) -> Result<bool, Halt> {
         if !unions.is_empty() {
             let acceleration = &mut self.end.acceleration;
             for &([kept, gone], share) in unions {
@@ -209,7 +209,7 @@ impl<S: Scheme> Integrator for Fixed<S> {
             }
         }
         self.end.state.copy_from(&system.bodies.state);
-        true
+        Ok(true)
     }
 
     fn shorten(&mut self, system: &mut System, fraction: f64) -> Result<(), Halt> {
@@ -344,7 +344,7 @@ impl<S: Scheme, const BEGIN: bool, const END: bool> Kernel for Advance<'_, S, BE
         // Zero times anything finite is zero.
         let mut poison = zero;
         for i in 0..x.len() {
-            poison = poison + (x[i] + v[i] + a[i]) * zero;
+            poison = (x[i] + a[i] + v[i]).mul_add(zero, poison);
         }
         if poison.sum() == 0.0 {
             return Ok(());

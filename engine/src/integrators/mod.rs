@@ -12,10 +12,10 @@ pub(crate) mod wisdom_holman;
 
 use glam::DVec3;
 
-use crate::Plan;
 use crate::choice::choice;
 use crate::columns::State;
 use crate::system::{Halt, System};
+use crate::{Plan, Totals};
 pub(crate) use curve::Curve;
 use fixed::{Fixed, Scheme};
 pub(crate) use gauss::solo::Almanac;
@@ -84,9 +84,9 @@ pub(crate) trait Integrator: Send {
     }
 
     /// Goes on from the bodies' own state, which is the end of the last step after its contacts,
-    /// with the forces that it has. Returns false, having done nothing, if it needs a restart.
-    fn carry_on(&mut self, _system: &System, _unions: &[Union]) -> bool {
-        false
+    /// with no restart. It has done nothing if it fails, or returns false because it needs one.
+    fn carry_on(&mut self, _system: &mut System, _unions: &[Union]) -> Result<bool, Halt> {
+        Ok(false)
     }
 
     /// Takes the last step again, only up to `fraction`.
@@ -117,10 +117,15 @@ pub(crate) trait Integrator: Send {
         None
     }
 
-    /// The massless bodies that hit something as the last step ended, if it finds those itself. They
-    /// go on somewhere harmless, for as long as the world leaves them in.
+    /// The merges that ended the last step, if it meets those itself. The absorbed bodies do no
+    /// harm for as long as the world leaves them in, but those with mass must go at the next pause.
     fn hits(&self) -> &[Hit] {
         &[]
+    }
+
+    /// Whether the last step ended where all bodies pause, and not only those that were in a hurry.
+    fn is_at_pause(&self) -> bool {
+        true
     }
 
     /// An integrator that goes on exactly as this one does.
@@ -153,14 +158,17 @@ impl Chord {
     }
 }
 
-/// A massless body comes to the surface of one with mass.
+/// A body comes to the surface of one that absorbs it.
 #[derive(Clone, Copy)]
 pub(crate) struct Hit {
-    /// The one with mass, and the other.
+    /// The one that goes on, and the other.
     pub pair: [usize; 2],
     /// The second's position relative to the first, and its speed.
     pub apart: DVec3,
     pub speed: f64,
+    /// What the merge takes from the bodies' motion, and from their potential energy.
+    pub loss: Totals,
+    pub binding: f64,
 }
 
 /// A merge, by the indices before it: the first body goes on, moved this share of the way to the

@@ -46,6 +46,9 @@ pub struct Plan {
     reason: Reason,
     /// What sums gravity without a GPU.
     pub(crate) spare: SolverKind,
+    /// Whether the run began under `verlet`, and has outgrown the reason.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    after_verlet: bool,
 }
 
 /// Why the integrator is the one that it is.
@@ -132,6 +135,7 @@ impl Plan {
             step,
             reason,
             spare,
+            after_verlet: false,
         }
     }
 
@@ -165,7 +169,8 @@ impl Plan {
         };
         let Some(step) = step else {
             // The scene has outgrown the reason.
-            let new = Self::choose(system);
+            let mut new = Self::choose(system);
+            new.after_verlet = new.integrator != IntegratorKind::Verlet;
             return std::mem::replace(self, new) != new;
         };
         let step = step.min(physics.step.map_or(f64::INFINITY, f64::from));
@@ -229,6 +234,7 @@ impl Plan {
         [
             unfit,
             because(self.integrator.name(), integrator),
+            self.after_verlet.then(|| "It was verlet until the bodies became few or their contacts rare, and the drift includes that part.".into()),
             because(self.solver.name(), solver),
             step,
         ]

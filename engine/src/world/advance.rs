@@ -95,7 +95,7 @@ impl World {
                 }
             }
             if self.contacts.detoured() && !self.put_off_landing() {
-                self.land();
+                self.land()?;
             }
             if self.contacts.pending() && !self.is_crowded() {
                 let impacts = self.resolve_contacts(direction);

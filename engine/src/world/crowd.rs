@@ -2,14 +2,15 @@
 //!
 //! The integrator keeps the bodies that the step began with until the step ends. The displayed
 //! bodies are merged as the displayed time passes each merge, and that is undone to read on. The
-//! massless bodies that hit something under the map are treated so for many steps.
+//! bodies that hit something under the map are treated so until its own step ends, or for many such
+//! steps if none has mass.
 
 use super::{Watcher, World};
 use crate::contacts::FEW_BODIES;
 use crate::system::Halt;
 use crate::{IntegratorKind, Time};
 
-/// The steps of the map for which it keeps a body that has hit something. Taking any number out
+/// The steps of the map for which it keeps a massless body that has hit something. Taking any number out
 /// costs about twenty.
 const HITS_WAIT: f64 = 100.0;
 
@@ -77,7 +78,7 @@ impl World {
         passed
     }
 
-    /// At the end of a step of the map, gets ready for another with the bodies that have hit
+    /// At the end of a piece of the map, gets ready for another with the bodies that have hit
     /// something still in it. Returns false if it is time to take them out.
     #[inline(never)]
     pub(super) fn put_off_landing(&mut self) -> bool {
@@ -88,7 +89,9 @@ impl World {
         let hits = self.note_detours();
         let first = self.merges().iter().rev().nth(hits.saturating_sub(1));
         let longest = HITS_WAIT * self.plan.step.unwrap_or(0.0);
-        first.is_some_and(|first| (self.now.seconds() - first.time).abs() < longest)
+        let recent = first.is_some_and(|first| (self.now.seconds() - first.time).abs() < longest);
+        !self.integrator.is_at_pause()
+            || (recent && !self.contacts.detours().move_mass(self.bodies()))
     }
 
     /// Lays the contacts so far over the bodies' state, which was read at `fraction`.
@@ -97,7 +100,9 @@ impl World {
         let passed = self.note_detours();
         let detours = self.contacts.detours();
         let moment = [fraction, self.h];
-        self.unmerged = detours.replay(passed, moment, &mut self.system, &mut self.unbooked);
+        // The map's parties book them. A crowd's are worth their cost only once a step.
+        let tides = fraction == 1.0 && self.plan.integrator != IntegratorKind::WisdomHolman;
+        self.unmerged = detours.replay(passed, moment, tides, &mut self.system, &mut self.unbooked);
         if !self.unmerged.is_empty() {
             self.refresh_extras();
         }
@@ -115,16 +120,24 @@ impl World {
 
     /// At the end of the step, hands the integrator what the contacts have done.
     #[inline(never)]
-    pub(super) fn land(&mut self) {
+    pub(super) fn land(&mut self) -> Result<(), Halt> {
         self.show();
-        let unions = self.contacts.detours().unions();
-        self.contacts.land();
-        if unions.is_some_and(|unions| self.integrator.carry_on(&self.system, &unions)) {
+        let mapped = self.plan.integrator == IntegratorKind::WisdomHolman;
+        let cut = mapped && self.contacts.pending();
+        let carried = match self.contacts.detours().unions().filter(|_| !cut) {
+            Some(unions) => self.integrator.carry_on(&mut self.system, &unions)?,
+            None => false,
+        };
+        self.contacts
+            .land(mapped && self.bodies().len() > FEW_BODIES);
+        if carried {
             self.unmerged.clear();
             self.book();
+            self.shown = !mapped;
         } else {
             self.restart();
         }
+        Ok(())
     }
 
     /// Starts the integrator afresh from the displayed bodies.

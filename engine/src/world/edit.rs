@@ -2,8 +2,6 @@
 
 use super::{World, validate};
 use crate::contacts::Contacts;
-use crate::gravity::law::Law;
-use crate::lanes::V3;
 use crate::system::System;
 use crate::{Bodies, Error, Physics, Plan};
 
@@ -92,7 +90,7 @@ fn potential_gain(old: &System, new: &System) -> Option<f64> {
         return None;
     }
     let [gone, come] = changed_sources([&old.bodies, &new.bodies])?;
-    Some(potential_of(new, &come) - potential_of(old, &gone))
+    Some(new.potential(Some(&come)) - old.potential(Some(&gone)))
 }
 
 /// The rising indices of the sources in each store that the other has no equal of, if they are few.
@@ -120,27 +118,4 @@ fn changed_sources(stores: [&Bodies; 2]) -> Option<[Vec<usize>; 2]> {
         next[side] += 1;
     }
     None
-}
-
-/// The potential energy of the pairs that hold any of the `chosen` sources, whose indices rise.
-fn potential_of(system: &System, chosen: &[usize]) -> f64 {
-    let System {
-        bodies, physics, ..
-    } = system;
-    let [sharp, soft] = [physics.softening, bodies.softening(physics)].map(Law::<f64>::new);
-    let share = |(place, &body): (usize, &usize)| {
-        let (here, member) = (bodies.positions().get(body), bodies.is_collisionless(body));
-        let depth = |other: usize| {
-            let softened = member || bodies.is_collisionless(other);
-            let d = V3::of(bodies.positions().get(other) - here);
-            bodies.gm()[other] * if softened { soft } else { sharp }.depth(d)
-        };
-        // All but itself and those whose pairs are counted already.
-        let counted = &chosen[..=place];
-        let starts = [0].into_iter().chain(counted.iter().map(|body| body + 1));
-        let ends = counted.iter().copied().chain([bodies.sources()]);
-        let others = starts.zip(ends).flat_map(|(start, end)| start..end);
-        -bodies.masses()[body] * others.map(depth).sum::<f64>()
-    };
-    chosen.iter().enumerate().map(share).sum()
 }

@@ -48,7 +48,7 @@ impl<A: Watcher, B: Watcher> Watcher for (&mut A, &mut B) {
 /// A stretch of time within one step. No body appears, vanishes or bounces inside it, unless the
 /// bodies are many: then those that merge are here until the step ends, and the path of one that
 /// collides is a smooth curve between its true places at the two ends of the step. Under
-/// `wisdom-holman` a massless one may be here for some steps more, on the path of what it hit.
+/// `wisdom-holman` one may be here for some steps more, on the path of what it hit.
 #[derive(Clone, Copy)]
 pub struct Span<'a> {
     pub(super) world: &'a World,

@@ -163,4 +163,6 @@ fn a_cloud_that_has_merged_into_a_few_goes_back_to_gauss() {
         (1, IntegratorKind::Gauss)
     );
     assert_near(world.bodies().masses()[0], 0.343, 1e-14);
+    let why = world.plan().explain(world.physics());
+    assert!(why[1].starts_with("It was verlet"), "{why:?}");
 }

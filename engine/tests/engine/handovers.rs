@@ -291,6 +291,30 @@ fn many_passes_at_once_go_in_bands_and_still_follow_gauss() {
 }
 
 #[test]
+fn a_planet_too_light_to_stand_out_still_swings_the_star_for_a_far_belt() {
+    let sun = ball(SUN_MASS, 7e8, [0.0; 3], [0.0; 3]);
+    for (q, e) in [(AU, 0.0), (0.1 * AU, 0.995)] {
+        let mut bodies = belt(&sun, 60, 2e24);
+        bodies.extend(belt(&sun, 500, 0.0));
+        for member in &mut bodies {
+            (member.position, member.velocity) = (member.position * 16.0, member.velocity / 4.0);
+        }
+        let inner = Elements {
+            q,
+            e,
+            true_anomaly: -3.0,
+            ..Elements::default()
+        };
+        bodies.extend([orbiting(&sun, 6e24, inner), sun.clone()]);
+        let pair = beside_gauss(&bodies, json!({}), 50.0 * YEAR);
+        assert_eq!(pair[0].plan().integrator, IntegratorKind::WisdomHolman);
+        let mut misses = misses(&pair);
+        misses.sort_by(f64::total_cmp);
+        assert_near(misses[misses.len() / 2], 0.0, 1e-5 * AU);
+    }
+}
+
+#[test]
 fn asteroids_that_attract_each_other_follow_gauss_through_their_passes() {
     for solver in ["direct", "direct-f32", "tree"] {
         let physics = json!({ "integrator": "wisdom-holman", "solver": solver });

@@ -1,5 +1,6 @@
 //! The engine against closed forms and published numbers. One binary keeps linking short.
 
+mod accretion;
 mod auto;
 mod classics;
 mod collisions;

@@ -1,5 +1,5 @@
 //! What the contacts of one step did, to be laid over the state that the integrator reads. Under
-//! the map they are the massless bodies that have hit something, over many steps.
+//! the map they are the merges that its parties have met, over many steps.
 //!
 //! A bounce and a merge are both linear in positions and velocities. So doing them, in order, to
 //! the state of any later moment of the step gives what doing them at their own moments would have.
@@ -17,6 +17,9 @@ use crate::integrators::{Hit, Union};
 use crate::ledger::Accounts;
 use crate::system::System;
 use crate::{Bodies, Totals};
+
+/// Beyond so many bodies, summing the energy of all is quicker than summing theirs.
+const MANY_MERGED: usize = 600;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Contact {
@@ -49,30 +52,34 @@ pub(super) struct Merger {
     /// Of the two together.
     pub mass: f64,
     pub radius: f64,
-    /// Their potential energy in each other's field, and what uniform gravity does to a held mass.
+    /// Their potential energy in each other's field.
     pub binding: f64,
     /// The mass that a fixed body brings to a halt.
     pub held: f64,
 }
 
+impl Merger {
+    fn grown(&self, kept: Row) -> Row {
+        Row {
+            mass: self.mass,
+            radius: self.radius,
+            ..kept
+        }
+    }
+}
+
 impl Contact {
     /// Unless it is with a wall. `bodies` are those that the step began with.
     pub fn impact(&self, bodies: &Bodies) -> Option<Impact> {
-        let (pair, merged) = match &self.effect {
-            Effect::Bounce { touch, .. } => ([touch.other()?, touch.body], false),
-            Effect::Merge(merger) => (merger.pair, true),
-        };
-        let site = match &self.effect {
-            Effect::Merge(merger) if pair[1] >= bodies.massive() => {
-                let size = bodies.radii()[pair[1]] / merger.radius.max(f64::MIN_POSITIVE);
-                Some((merger.apart.normalize_or_zero(), size))
+        match &self.effect {
+            Effect::Bounce { touch, .. } => {
+                Some(Impact::of(bodies, [touch.other()?, touch.body], self.speed))
             }
-            _ => None,
-        };
-        Some(Impact {
-            site,
-            ..Impact::of(bodies, pair, self.speed, merged)
-        })
+            Effect::Merge(merger) => {
+                let impact = Impact::of(bodies, merger.pair, self.speed);
+                Some(impact.merging(merger.apart, bodies.radii()[merger.pair[1]], merger.radius))
+            }
+        }
     }
 
     pub fn merger(&self) -> bool {
@@ -89,7 +96,7 @@ pub(crate) struct Detours {
     /// How many of them the watchers have been told of, and how many the ledger.
     pub told: usize,
     pub noted: usize,
-    /// The massless bodies that hit something in an earlier step, sorted, each with what it hit.
+    /// The bodies that hit something in an earlier step, sorted, each with what it hit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     riders: Vec<[usize; 2]>,
 }
@@ -123,32 +130,49 @@ impl Detours {
             }
         }
         for hit in hits {
-            let [mut kept, gone] = hit.pair.map(|index| (index, system.bodies.row(index)));
-            let grown = self
-                .contacts
-                .iter()
-                .rev()
-                .find_map(|contact| match &contact.effect {
-                    Effect::Merge(merger) if merger.pair[0] == kept.0 => Some(merger.radius),
-                    _ => None,
-                });
-            kept.1.radius = grown.unwrap_or(kept.1.radius);
-            let Row { mass, radius, .. } = Fusion::of(&system.physics, kept, gone).whole;
+            let [kept, gone] = hit.pair.map(|index| self.heir(&system.bodies, index));
+            let fusion = Fusion::of(&system.physics, kept, gone);
             self.contacts.push(Contact {
                 fraction: 1.0,
                 speed: hit.speed,
-                loss: Totals::default(),
+                loss: hit.loss,
                 effect: Effect::Merge(Merger {
-                    pair: hit.pair,
-                    share: 0.0,
+                    pair: fusion.pair,
+                    share: fusion.share,
                     apart: hit.apart,
-                    mass,
-                    radius,
-                    binding: 0.0,
+                    mass: fusion.whole.mass,
+                    radius: fusion.whole.radius,
+                    binding: hit.binding,
                     held: 0.0,
                 }),
             });
         }
+    }
+
+    fn mergers(&self) -> impl DoubleEndedIterator<Item = &Merger> {
+        (self.contacts.iter()).filter_map(|contact| match &contact.effect {
+            Effect::Merge(merger) => Some(merger),
+            Effect::Bounce { .. } => None,
+        })
+    }
+
+    /// What the merges so far have made of the body at `index`.
+    fn heir(&self, bodies: &Bodies, index: usize) -> (usize, Row) {
+        let mut mergers = self
+            .mergers()
+            .rev()
+            .take_while(|_| index < bodies.massive());
+        match mergers.find(|merger| merger.pair.contains(&index)) {
+            Some(merger) if merger.pair[0] != index => self.heir(bodies, merger.pair[0]),
+            Some(merger) => (index, merger.grown(bodies.row(index))),
+            None => (index, bodies.row(index)),
+        }
+    }
+
+    /// Whether a body with mass has been absorbed.
+    pub fn move_mass(&self, bodies: &Bodies) -> bool {
+        self.mergers()
+            .any(|merger| merger.pair[1] < bodies.massive())
     }
 
     /// The massless bodies that have been absorbed by now, each after what absorbed it.
@@ -159,11 +183,12 @@ impl Detours {
         })
     }
 
-    /// What `body` hit in an earlier step, if anything.
+    /// What `body` has become part of in earlier steps, if anything.
     #[inline]
     pub fn carrier(&self, body: usize) -> Option<usize> {
         let place = self.riders.binary_search_by_key(&body, |rider| rider[0]);
-        Some(self.riders[place.ok()?][1])
+        let hit = self.riders[place.ok()?][1];
+        self.carrier(hit).or(Some(hit))
     }
 
     /// Whether it speaks only of the first `bodies` bodies.
@@ -183,13 +208,8 @@ impl Detours {
 
     /// The merges in order, unless a fixed body has taken in mass, and with it the forces on that.
     pub fn unions(&self) -> Option<Vec<Union>> {
-        let union = |contact: &Contact| match &contact.effect {
-            Effect::Merge(merger) => {
-                Some((merger.held == 0.0).then_some((merger.pair, merger.share)))
-            }
-            Effect::Bounce { .. } => None,
-        };
-        self.contacts.iter().filter_map(union).collect()
+        let union = |merger: &Merger| (merger.held == 0.0).then_some((merger.pair, merger.share));
+        self.mergers().map(union).collect()
     }
 
     pub fn shift(&self, body: usize) -> Option<DVec3> {
@@ -198,16 +218,18 @@ impl Detours {
     }
 
     /// Does the first `passed` contacts to the bodies' state, which is that of `fraction` of a step
-    /// of length `h`, and books them. Returns the changes that undo the merges.
+    /// of length `h`, and books them: with `tides`, also what the merges change in the field of the
+    /// rest. Returns the changes that undo the merges.
     pub fn replay(
         &self,
         passed: usize,
         [fraction, h]: [f64; 2],
+        tides: bool,
         system: &mut System,
         accounts: &mut Accounts,
     ) -> Changes {
         let (bodies, contacts) = (&mut system.bodies, &self.contacts[..passed]);
-        let mut merged = BTreeMap::new();
+        let (mut merged, mut binding) = (BTreeMap::new(), 0.0);
         for contact in contacts {
             let state = &mut bodies.state;
             match &contact.effect {
@@ -229,7 +251,9 @@ impl Detours {
                     let mut halted = Totals::of_motion(merger.held, x, v);
                     halted.energy = 0.0;
                     accounts.collisions += contact.loss + halted;
-                    accounts.binding.energy += merger.binding;
+                    let gravity = system.physics.uniform_gravity.unwrap_or_default().vector();
+                    accounts.binding.energy -= merger.held * gravity.dot(merger.apart);
+                    binding += merger.binding;
                     for vectors in [&mut state.position, &mut state.velocity] {
                         vectors.add(kept, (vectors.get(gone) - vectors.get(kept)) * merger.share);
                     }
@@ -243,12 +267,7 @@ impl Detours {
 
         let change = |(&index, merger): (&usize, &Option<&Merger>)| {
             let row = bodies.row(index);
-            let grown = merger.map(|&Merger { mass, radius, .. }| Row {
-                mass,
-                radius,
-                ..row
-            });
-            (row.id, grown)
+            (row.id, merger.map(|merger| merger.grown(row)))
         };
         let changes = merged.iter().map(change).collect();
         // What undoes the merges is what a saved scene shows, so it is a state that could be.
@@ -265,9 +284,23 @@ impl Detours {
                 vectors.set(index, inside.unwrap_or(value));
             }
         }
+        let before = tides.then(|| potential_of(system, &changes));
         system.make_room();
-        system.bodies.rewrite(&changes)
+        let undo = system.bodies.rewrite(&changes);
+        accounts.binding.energy +=
+            before.map_or(binding, |all| all - potential_of(system, &changes));
+        undo
     }
+}
+
+/// The potential energy of the bodies that `changes` name, with or without that of other pairs.
+fn potential_of(system: &System, changes: &Changes) -> f64 {
+    let bodies = &system.bodies;
+    let indices = changes.keys().filter_map(|&id| bodies.index_of(id));
+    let mut sources = Vec::from_iter(indices.filter(|&index| index < bodies.sources()));
+    sources.sort_unstable();
+    let few = changes.len() <= MANY_MERGED || sources.is_empty();
+    system.potential(few.then_some(&sources))
 }
 
 /// Given the `values` of merged bodies, puts their parts about those as they were when they met:

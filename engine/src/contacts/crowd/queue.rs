@@ -213,8 +213,6 @@ impl<'a> Queue<'a> {
             0.0 => 0.0,
             strength => -strength * Law::<f64>::new(physics.softening).depth(V3::of(apart)),
         };
-        let lift = physics.uniform_gravity.filter(|_| whole.fixed);
-        let lift = lift.map_or(0.0, |g| gone.mass * g.vector().dot(apart));
         let loss = Totals {
             energy: fusion.heat,
             momentum: DVec3::ZERO,
@@ -234,7 +232,7 @@ impl<'a> Queue<'a> {
                 apart,
                 mass: whole.mass,
                 radius: whole.radius,
-                binding: binding - lift,
+                binding,
                 held: if whole.fixed { gone.mass } else { 0.0 },
             }),
         }

@@ -28,7 +28,7 @@ use std::ops::{Add, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::{Chord, Curve, Hit, Integrator, gauss};
+use super::{Chord, Curve, Hit, Integrator, Union, gauss};
 use crate::IntegratorKind;
 use crate::columns::State;
 use crate::system::{Halt, System};
@@ -43,7 +43,8 @@ use passes::Passes;
 use roster::Roster;
 use swarm::{Kick, Pass};
 
-/// After this many pieces of one step the map starts afresh, since resuming takes them all again.
+/// After this many pieces of one step for each party the map starts afresh, since resuming takes
+/// them all again.
 const MOST_PIECES: f64 = 100_000.0;
 /// In [`WisdomHolman::roles`], a body that is with `gauss`, less its band. A link has its place
 /// in the chain.
@@ -135,19 +136,30 @@ impl WisdomHolman {
         }
     }
 
+    fn has_ended(&self) -> bool {
+        self.at.h != 0.0 && self.at.to == self.at.h.abs()
+    }
+
+    fn is_overlong(&self) -> bool {
+        self.at.pieces >= MOST_PIECES * self.parties.len().max(1) as f64
+    }
+
+    fn must_start_afresh(&self) -> bool {
+        let h = self.at.h;
+        self.is_overlong() || (self.has_ended() && self.step_after(h.signum(), h) != h)
+    }
+
     #[inline(never)]
     fn next_piece(&mut self, system: &mut System, direction: f64) -> Result<f64, Halt> {
-        let Place { h, to, pieces, .. } = self.at;
-        let ended = h != 0.0 && to == h.abs();
-        if pieces >= MOST_PIECES || (ended && self.step_after(direction, h) != h) {
+        if self.must_start_afresh() {
             let mut state = self.state.clone();
             self.read(system, 1.0, &mut state);
             self.state = state;
             self.forget();
         }
         if self.at.h == 0.0 {
-            self.begin(system, self.step_after(direction, 0.0))?;
-        } else if ended {
+            self.begin(system, direction)?;
+        } else if self.has_ended() {
             self.turn(system)?;
         }
         self.at.from = self.at.to;
@@ -203,6 +215,13 @@ impl Integrator for WisdomHolman {
             return Ok(h);
         }
         self.next_piece(system, direction)
+    }
+
+    fn carry_on(&mut self, system: &mut System, unions: &[Union]) -> Result<bool, Halt> {
+        if self.mutual.is_none() || !self.has_ended() || self.must_start_afresh() {
+            return Ok(false);
+        }
+        self.turn_without(system, unions.iter().map(|&([_, gone], _)| gone).collect())
     }
 
     fn shorten(&mut self, _: &mut System, fraction: f64) -> Result<(), Halt> {
@@ -267,6 +286,10 @@ impl Integrator for WisdomHolman {
 
     fn hits(&self) -> &[Hit] {
         &self.agenda.hits
+    }
+
+    fn is_at_pause(&self) -> bool {
+        self.has_ended() || self.is_overlong()
     }
 
     fn fork(&self) -> Box<dyn Integrator> {

@@ -11,7 +11,7 @@ use super::cast::Cast;
 use super::corrector;
 use super::roster::{LOOSE, Roster};
 use crate::Vectors;
-use crate::columns::State;
+use crate::columns::{OUTSIDE_SLOTS, State};
 use crate::gravity::Field;
 use crate::gravity::law::Law;
 use crate::integrators::not_finite;
@@ -103,6 +103,14 @@ impl Mutual {
             {
                 *value += factor * pull;
             }
+        }
+    }
+
+    /// Makes the outside slots read zero at the end of a step `h`, since the world has booked them.
+    pub fn empty_slots(&self, state: &mut State, first: usize, h: f64) {
+        let [_, impulse] = corrector::steady(h, 1.0);
+        for slot in first..first + OUTSIDE_SLOTS {
+            state.velocity.set(slot, -impulse * self.pull.get(slot));
         }
     }
 

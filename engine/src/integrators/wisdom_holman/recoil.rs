@@ -1,6 +1,6 @@
-//! Shorter steps while a planet swings close by the star.
+//! Shorter steps while a body with mass swings close by the star.
 //!
-//! `gauss` takes the planet itself through such a pericentre. But the swarm moves about the star,
+//! `gauss` takes the body itself through such a pericentre. But the swarm moves about the star,
 //! and feels the star's recoil once a step, so the step must resolve that too. The error of sampling
 //! a pericentre of `turn` radians a step falls as exp(-8.2 / turn), which is set by the nearest
 //! singularity of a parabola's motion in complex time.

@@ -94,8 +94,14 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    /// `radius` gives a planet's, and `turn` is for [`Pericentre::new`].
-    pub fn new(cast: &Cast, h: f64, planets: &[Source], radius: &[f64], turn: f64) -> Self {
+    /// `radius` gives a planet's. `whole` and `turn` are for [`Pericentre::new`].
+    pub fn new(
+        cast: &Cast,
+        [h, whole]: [f64; 2],
+        planets: &[Source],
+        radius: &[f64],
+        turn: f64,
+    ) -> Self {
         let watch = |planet: &Source| {
             let (r, touch) = (
                 planet.motion.position.length(),
@@ -112,10 +118,9 @@ impl Watch {
                 ],
             )
         };
-        let star = Pericentre::new(h, cast.star_gm, cast.star_radius + cast.widest, turn);
+        let star = Pericentre::new(whole, cast.star_gm, cast.star_radius + cast.widest, turn);
         Self {
             star,
-
             planets: planets.iter().map(watch).collect(),
         }
     }
@@ -236,7 +241,7 @@ impl<'a> Pass<'a> {
             let mut sum = V3::of(-*recoil);
             for source in sources {
                 let d = V3::of(source.motion.position) - *x;
-                sum = d.mul_add(law.attraction(d) * L::of(source.gm), sum);
+                sum = d.mul_add(law.quick_attraction(d) * L::of(source.gm), sum);
             }
             for (bulge, &(centre, gm)) in cast.bulges.iter().zip(bulges) {
                 sum = bulge
@@ -269,7 +274,7 @@ impl Kernel for Task<'_> {
     /// A drift is one long chain of results, so two registers go through it side by side.
     #[inline(always)]
     fn run<I: Isa>(self) -> Vec<usize> {
-        self.each_block::<Twice<I::F64>>()
+        self.each_block::<Twice<I::F64x8>>()
     }
 }
 

@@ -3,9 +3,10 @@
 use super::corrector::{self, Stage};
 use super::encounter::{PLANET_TURN, SWARM_TURN};
 use super::party::Party;
-use super::roster::Roster;
+use super::roster::{LOOSE, Roster};
 use super::swarm::{Kick, Pass, Source, Watch, parked};
 use super::{Motion, Place, WisdomHolman};
+use crate::columns::OUTSIDE_SLOTS;
 use crate::contacts::FEW_BODIES;
 use crate::lanes::V3;
 use crate::system::{Halt, System};
@@ -18,8 +19,17 @@ const SMALL_PARTY: usize = 8;
 const PARTY_HURRY: f64 = 128.0;
 
 impl WisdomHolman {
-    /// Starts the first step `h` from the true state.
-    pub(super) fn begin(&mut self, system: &mut System, h: f64) -> Result<(), Halt> {
+    /// Starts the first step from the true state.
+    pub(super) fn begin(&mut self, system: &mut System, direction: f64) -> Result<(), Halt> {
+        if self.cast.heavy_swarm {
+            // Those that swing by the star have a say in the step.
+            self.held = self
+                .picked(system, direction * self.step)
+                .into_iter()
+                .map(|body| (body, LOOSE))
+                .collect();
+        }
+        let h = self.step_after(direction, 0.0);
         let held = self.first_held(system, h);
         if let Some(mutual) = &mut self.mutual {
             mutual.evaluate(&self.cast, system, &mut self.state, &held)?;
@@ -42,15 +52,15 @@ impl WisdomHolman {
 
     /// Those of the swarm that cannot start in the map.
     pub(super) fn first_held(&mut self, system: &System, h: f64) -> Roster {
-        self.held = Roster::default();
-        let watch = self.watch(system, h, SWARM_TURN);
-        let aside = self.aside();
-        let picked = Pass::new(&self.cast, h, &[], Some(&watch)).run(
-            &mut self.state,
-            self.cast.count,
-            &aside,
-        );
+        let picked = self.picked(system, h);
         self.roster(system, h, &picked)
+    }
+
+    /// Those of them that start in a close pass of a planet or the star.
+    fn picked(&mut self, system: &System, h: f64) -> Vec<usize> {
+        self.held = Roster::default();
+        let (watch, aside) = (self.watch(system, h, SWARM_TURN), self.aside());
+        Pass::new(&self.cast, h, &[], Some(&watch)).run(&mut self.state, self.cast.count, &aside)
     }
 
     /// Those that are `picked` for the coming step, and those that pass each other in it.
@@ -122,6 +132,39 @@ impl WisdomHolman {
         self.seat_planets(system);
         self.form_parties(system);
         Ok(())
+    }
+
+    /// [`Self::turn`] for a swarm with mass, once `system` has lost the bodies that are `gone` by
+    /// merges. A fresh start would lose the kick at the end of the step, and with it an order of
+    /// accuracy. Returns false if the merges have changed who the planets are.
+    pub(super) fn turn_without(
+        &mut self,
+        system: &mut System,
+        mut gone: Vec<usize>,
+    ) -> Result<bool, Halt> {
+        gone.sort_unstable();
+        let moved = |body: usize| gone.binary_search(&body).err().map(|before| body - before);
+        let (mut next, h) = (Self::new(system, self.step), self.at.h);
+        let planets = self.cast.planets.iter().map(|&planet| moved(planet));
+        let alike = moved(self.cast.star) == Some(next.cast.star)
+            && planets.eq(next.cast.planets.iter().copied().map(Some));
+        let Some(mutual) = (self.mutual.as_ref()).filter(|_| alike && next.cast.heavy_swarm) else {
+            return Ok(false);
+        };
+        (next.state, next.at) = (self.state.clone(), self.at);
+        for party in &mut self.parties {
+            party.clear_away(self.cast.star);
+            party.read(h.abs(), self.cast.star, &mut next.state, self.cast.count);
+        }
+        mutual.empty_slots(&mut next.state, self.cast.count, h);
+        for vectors in [&mut next.state.position, &mut next.state.velocity] {
+            vectors.remove(self.cast.count + OUTSIDE_SLOTS, &gone);
+        }
+        let staying = |(body, band)| Some((moved(body)?, band));
+        next.held = self.held.iter().filter_map(staying).collect();
+        next.turn(system)?;
+        *self = next;
+        Ok(true)
     }
 
     /// Makes `held` those of the swarm that are with `gauss`.
@@ -260,9 +303,15 @@ impl WisdomHolman {
     }
 
     fn watch(&self, system: &System, h: f64, turn: f64) -> Watch {
+        // A member with mass must stay with `gauss` in a step that is shortened for its own sake.
+        let whole = if self.cast.heavy_swarm {
+            self.step.copysign(h)
+        } else {
+            h
+        };
         Watch::new(
             &self.cast,
-            h,
+            [h, whole],
             &self.sources()[..self.cast.planets.len()],
             system.bodies.radii(),
             turn,

@@ -4,13 +4,11 @@
 //! them. Massless bodies go in parties apart, by how fast their passes are, each with a copy of the
 //! bodies that pull on it. So one satellite does not slow a thousand comets, and none of them
 //! changes a planet's path. The bands of the `roster` have such copies too.
-//!
-//! Starting the map afresh for each of a large swarm that hits a planet would cost the square of
-//! their number. So a party finds such hits itself, and parks the body.
+
+mod merges;
 
 use super::Motion;
 use crate::columns::{OUTSIDE_SLOTS, State};
-use crate::contacts::{first_touch, may_come_within};
 use crate::forces::{Ground, Support};
 use crate::integrators::gauss::Gauss;
 use crate::integrators::{Chord, Curve, Hit, Integrator};
@@ -30,11 +28,14 @@ pub(super) struct Party {
     /// The pairs that may touch in that step, the higher index first.
     suspects: Vec<[usize; 2]>,
     chords: Vec<Chord>,
-    /// Where a massless member goes, about the star, once it has hit something; `None` if that is
+    /// Where a massless member goes, about the star, once it has hit something; `None` if merges are
     /// left to the world.
     park: Option<Motion>,
     /// Those of the map's step, each with its seconds into that.
     hits: Vec<(f64, Hit)>,
+    /// The places of two with mass whose touch ends its last step, and whether any have merged.
+    merging: Option<[usize; 2]>,
+    merged: bool,
 }
 
 impl Party {
@@ -61,6 +62,8 @@ impl Party {
             suspects: Vec::new(),
             park: None,
             hits: Vec::new(),
+            merging: None,
+            merged: false,
         }
     }
 
@@ -71,7 +74,7 @@ impl Party {
             .iter()
             .zip(&self.copied)
             .filter(|entry| *entry.1);
-        self.members == members && copied.map(|entry| entry.0).eq(copies)
+        !self.merged && self.members == members && copied.map(|entry| entry.0).eq(copies)
     }
 
     pub fn suspects(&self) -> &[[usize; 2]] {
@@ -112,14 +115,14 @@ impl Party {
         let supports = Vec::from_iter(world.extras.supports().iter().filter_map(own));
         self.system.extras.set_supports(&supports);
         self.gauss.restart(&self.system);
-        (self.from, self.to, self.park) = (0.0, 0.0, park);
+        (self.from, self.to, self.park, self.merging) = (0.0, 0.0, park, None);
         self.hits.clear();
     }
 
     /// Steps until it is past `time`, and never past the end of the map's step `h`.
     pub fn pass(&mut self, world: &System, star: usize, time: f64, h: f64) -> Result<(), Halt> {
         while self.to <= time {
-            self.park_the_hit(star);
+            self.clear_away(star);
             let left = h.abs() - self.to;
             self.system.interrupt.clone_from(&world.interrupt);
             self.gauss.limit(left);
@@ -135,70 +138,13 @@ impl Party {
                 h.abs()
             };
             (self.from, self.to) = (self.to, end);
-            self.find_suspects();
+            self.find_contacts(star)?;
         }
         Ok(())
     }
 
-    /// Takes away those that have hit something in the last step.
-    fn park_the_hit(&mut self, star: usize) {
-        let (from, to) = (self.from, self.to);
-        if self.hits.last().is_some_and(|hit| hit.0 > from) {
-            let mut own = std::mem::take(&mut self.system.bodies.state);
-            self.gauss.read(&mut self.system, 1.0, &mut own);
-            self.park_by(to, star, &mut own);
-            self.system.bodies.state = own;
-            self.gauss.restart(&self.system);
-        }
-    }
-
-    fn park_by(&self, time: f64, star: usize, own: &mut State) {
-        let place = |body: usize| self.members.partition_point(|&member| member < body);
-        let parked = self.park.unwrap_or_default() + Motion::of(own, place(star));
-        for (_, hit) in self.hits.iter().filter(|hit| hit.0 <= time) {
-            parked.store(own, place(hit.pair[1]));
-        }
-    }
-
-    fn find_suspects(&mut self) {
-        self.suspects.clear();
-        self.gauss.chords(&self.system, 0, &mut self.chords);
-        let (radii, massive) = (self.system.bodies.radii(), self.system.bodies.massive());
-        let (from, length) = (self.from, self.to - self.from);
-        for (a, own) in self
-            .chords
-            .iter()
-            .enumerate()
-            .filter(|entry| !self.copied[entry.0])
-        {
-            let mut first: Option<(f64, Hit)> = None;
-            for (b, other) in self.chords[..massive].iter().enumerate() {
-                let reach = radii[a] + radii[b];
-                if (b >= a && !self.copied[b])
-                    || reach == 0.0
-                    || !may_come_within(own, other, reach)
-                {
-                    continue;
-                }
-                if a < massive || self.park.is_none() {
-                    self.suspects
-                        .push([a.max(b), a.min(b)].map(|k| self.members[k]));
-                    continue;
-                }
-                let path = self.gauss.curve(a) - self.gauss.curve(b);
-                if let Some(fraction) = first_touch(&self.system, [a, b], path)
-                    && first.is_none_or(|first| fraction < first.0)
-                {
-                    let (apart, motion) = path.at(fraction);
-                    let (pair, speed) = ([b, a].map(|k| self.members[k]), motion.length() / length);
-                    first = Some((fraction, Hit { pair, apart, speed }));
-                }
-            }
-            // A hit ends a piece, which must have a length.
-            let time = |fraction: f64| (from + fraction.max(1e-9) * length).max(from.next_up());
-            self.hits
-                .extend(first.map(|(fraction, hit)| (time(fraction).min(self.to), hit)));
-        }
+    fn place(&self, member: usize) -> usize {
+        self.members.partition_point(|&body| body < member)
     }
 
     fn fraction(&self, time: f64) -> f64 {
@@ -218,7 +164,7 @@ impl Party {
             self.gauss.read(&mut self.system, fraction, &mut own);
         }
         self.park_by(time, star, &mut own);
-        let centre = Motion::of(&own, self.members.partition_point(|&body| body < star));
+        let centre = Motion::of(&own, self.place(star));
         for (place, &body) in self
             .members
             .iter()
@@ -227,6 +173,7 @@ impl Party {
         {
             (Motion::of(&own, place) - centre).store(state, body);
         }
+        self.fill_in_absorbed(star, state);
         if !self.copied.contains(&true) {
             centre.store(state, star);
             for slot in 0..OUTSIDE_SLOTS {
