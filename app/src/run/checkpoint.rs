@@ -182,9 +182,9 @@ impl Checkpoint {
         Ok(None)
     }
 
-    /// Whether it is time to write one.
-    pub fn is_due(&self) -> bool {
-        self.written.elapsed() >= self.rest
+    /// How long it is until one is to be written.
+    pub fn due_in(&self) -> Duration {
+        self.rest.saturating_sub(self.written.elapsed())
     }
 
     /// The file that is written as the run goes.

@@ -4,28 +4,25 @@ mod checkpoint;
 mod ending;
 mod events;
 mod options;
+mod progress;
 mod record;
 mod summary;
 mod track;
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
-use universe_engine::{Date, Deadline, Scene, Time, World, quantity};
+use universe_engine::{Date, Deadline, Scene, Time, World};
 
 use crate::files::{self, Output};
 use crate::signals::{self, tell};
 use checkpoint::{Checkpoint, Role};
 use events::Events;
 pub use options::Options;
+use progress::Progress;
 use record::{Extent, Leavings, Places, Record};
 use track::Track;
-
-/// How often the progress bar moves.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-const PROGRESS_TICKS: f64 = 1e6;
 
 /// A run that is under way.
 struct Run<'a> {
@@ -163,41 +160,32 @@ impl<'a> Run<'a> {
     /// track and each checkpoint.
     fn integrate(&mut self) -> Result<()> {
         let Extent { start, end, .. } = self.extent;
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {eta} left")?;
-        let ticks = |world: &World| {
-            ((world.time().seconds() - start) / (end - start) * PROGRESS_TICKS) as u64
-        };
-        let bar = ProgressBar::new(PROGRESS_TICKS as u64)
-            .with_style(style)
-            .with_position(ticks(&self.world))
-            .with_finish(indicatif::ProgressFinish::AndClear);
-        bar.reset_eta();
+        let mut progress = Progress::new([start, end], self.world.time())?;
         // Opening the books is part of setting up, not of the steps that are timed.
         self.world.open_books();
         let every = self.options.checkpoint_every;
-        let stretch = every.map_or(PROGRESS_INTERVAL, |every| every.min(PROGRESS_INTERVAL));
+        let least = every.map_or(progress::INTERVAL, |every| every.min(progress::INTERVAL));
         let mut warned = false;
         loop {
             let began = Instant::now();
-            let ended = self.advance(Deadline::after(stretch));
+            let deadline = Deadline::after(self.checkpoint.due_in().max(least));
+            let ended = self.advance(deadline, &mut progress);
             self.extent.wall_seconds += began.elapsed().as_secs_f64();
             if ended? {
                 return Ok(());
             }
-            bar.set_position(ticks(&self.world));
-            bar.set_message(quantity::Duration(self.world.time().seconds() - start).to_string());
             // The last checkpoint stands, and the disk may have room for the next.
-            if self.checkpoint.is_due()
+            if self.checkpoint.due_in().is_zero()
                 && let Err(error) = self.keep()
                 && (self.checkpoint.role == Role::Asked || !std::mem::replace(&mut warned, true))
             {
-                bar.suspend(|| tell(format_args!("warning: {error:#}")));
+                (progress.bar).suspend(|| tell(format_args!("warning: {error:#}")));
             }
         }
     }
 
     /// Goes on until `deadline`, and returns whether the run has ended.
-    fn advance(&mut self, mut deadline: Deadline) -> Result<bool> {
+    fn advance(&mut self, mut deadline: Deadline, progress: &mut Progress) -> Result<bool> {
         let Extent { start, end, .. } = self.extent;
         loop {
             // In full precision, or a step that ends a hair before a row would stand in for it
@@ -213,7 +201,7 @@ impl<'a> Run<'a> {
             } else if deadline.has_passed() {
                 return Ok(false);
             } else {
-                let watchers = &mut (&mut self.events, &mut deadline);
+                let watchers = &mut (&mut self.events, &mut (&mut *progress, &mut deadline));
                 self.world.advance(due.unwrap_or(end).into(), watchers)?;
             }
             self.world.interrupt().check()?;
