@@ -27,3 +27,4 @@ pub mod view;
 pub mod window;
 
 pub use cli::main;
+pub use memory::Allocator;

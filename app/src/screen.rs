@@ -23,6 +23,8 @@ pub struct Screen {
     /// The display's pixels per point.
     pub dpi_scale: f32,
     frame: Frame,
+    /// Names the scene for which `frame` has grown.
+    loads: u64,
 }
 
 impl Screen {
@@ -33,6 +35,7 @@ impl Screen {
             overlay: Overlay::new(),
             dpi_scale: 1.0,
             frame: Frame::default(),
+            loads: 0,
         }
     }
 
@@ -97,6 +100,9 @@ impl Screen {
     ) -> Result<T> {
         let viewport = self.fit(session)?;
         let (lens, overlay) = self.overlay.run(session, viewport, finished);
+        if self.loads != session.snapshot().loads {
+            (self.frame, self.loads) = (Frame::default(), session.snapshot().loads);
+        }
         session.draw(&lens, &mut self.frame);
         Ok(to(&mut self.renderer, &self.frame, overlay)?)
     }

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+from errands import Errands
 from layout import DOCK_EMS, EM
 from window import SCREEN, SIZE, Window, enter, xdotool
 
@@ -27,6 +28,7 @@ def choices(text: str) -> list[str]:
 class Hands:
     def __init__(self, window: Window, seed: int):
         self.window, self.layout, self.random = window, window.layout, Random(seed)
+        self.errands = Errands(window, self.random, choices(VALUES))
 
     def act(self) -> None:
         """One move, after which the window is left ready for the next."""
@@ -35,6 +37,7 @@ class Hands:
             self.keys: 14,
             self.scene: 14,
             self.menu: 25,
+            self.errands.run_one: 7,
             self.timeline: 5,
             self.dialog: 5,
             self.fly: 2,
@@ -100,7 +103,7 @@ class Hands:
         def within() -> str:
             return self.point(left, tabs + ROW, right, bottom)
 
-        while self.layout.folded[side] or self.chance(0.5):
+        while not self.layout.open[side] or self.chance(0.5):
             xdotool(f"{self.point(left, tabs, right + 16, tabs)} click 1")
             self.window.catch_up()
             if self.chance(0.2):
@@ -171,7 +174,11 @@ class Hands:
         self.drag(within(), 1, within)
 
     def dialog(self) -> None:
-        xdotool(f"key {self.random.choice(['ctrl+o', 'ctrl+s'])} F9")
+        if self.chance(0.1):
+            # Unsaved work to recover.
+            xdotool("mousemove 25 8 click 1 key F9 mousemove 60 99 click 1 key F9")
+        else:
+            xdotool(f"key {self.random.choice(['ctrl+o', 'ctrl+s'])} F9")
         self.answer()
 
     def answer(self) -> None:

@@ -10,7 +10,7 @@ class Layout:
     def __init__(self) -> None:
         self.text_size = 1.0
         self.hidden = False
-        self.folded = {"Left": False, "Right": False}
+        self.open: dict[str, str | None] = {"Left": "Scenes", "Right": "Simulation"}
         self.widths = {"Left": float(DOCK_EMS), "Right": float(DOCK_EMS)}
         # Whether a dialog may have opened, until whoever answers it clears this.
         self.asking = False
@@ -20,9 +20,10 @@ class Layout:
         if command == "TogglePanels":
             self.hidden = not self.hidden
         elif command == "ToggleHelp":
-            self.hidden = False
+            shown = self.open["Right"] == "Help" and not self.hidden
+            self.hidden, self.open["Right"] = False, None if shown else "Help"
         elif found := re.match(r'ShowPanel\((\w+), (?:Some\("(.*)")?', command):
-            self.hidden, self.folded[found[1]] = False, not found[2]
+            self.hidden, self.open[found[1]] = False, found[2]
             self.panels_opened.update(filter(None, [found[2]]))
         elif found := re.match(r"ResizeDock\((\w+), (.*)\)", command):
             self.widths[found[1]] = min(max(float(found[2]), 16.5), 40)

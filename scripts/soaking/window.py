@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from growth import Usage
 from layout import Layout
 
 SCREEN = (1000, 700)
@@ -34,6 +35,10 @@ class Window:
         self.commands: Counter[str] = Counter()
         self.layout = Layout()
         self.never_sent = ""
+        # Parts of commands, each until it has come.
+        self.awaited: set[str] = set()
+        # Bytes and blocks, when the last scene was loaded.
+        self.heap = (0, 0)
 
         def start(words: list[str], log: str) -> subprocess.Popen[bytes]:
             errors = stack.enter_context((scratch / log).open("wb"))
@@ -62,10 +67,11 @@ class Window:
         for key, value in {
             **{key: os.environ[key] for key in kept},
             "HOME": str(self.home),
+            "TMPDIR": str(self.home),
             "XDG_RUNTIME_DIR": str(self.home),
             "PATH": "/usr/bin",
             "RUST_BACKTRACE": "1",
-            "RUST_LOG": "universe=warn,commands=debug",
+            "RUST_LOG": "universe=warn,commands=debug,heap=debug",
             "WINIT_X11_SCALE_FACTOR": "1",
         }.items():
             words += ["--setenv", key, value]
@@ -88,8 +94,11 @@ class Window:
         for line in (line.decode(errors="replace").strip() for line in lines):
             if missed := re.match(r"\[DEBUG\] never sent: ?(.*)", line):
                 self.never_sent = missed[1]
+            elif heap := re.match(r"\[DEBUG\] heap: (\d+) bytes in (\d+) blocks", line):
+                self.heap = int(heap[1]), int(heap[2])
             elif command := re.match(r"\[DEBUG\] (\w+)", line):
                 self.commands[command[1]] += 1
+                self.awaited = {part for part in self.awaited if part not in line}
                 self.layout.note(line.removeprefix("[DEBUG] "))
             else:
                 raise Fault(f"the program said: {line}")
@@ -136,19 +145,31 @@ class Window:
     def resize(self, size: tuple[int, int]) -> None:
         xdotool(f"windowsize {self.id} {size[0]} {size[1]}")
 
-    def stop_recording(self) -> None:
-        """By ending its encoder, since the button may be anywhere."""
+    def signal_encoder(self, number: signal.Signals) -> None:
         for encoder in children(self.pid):
             with suppress(ProcessLookupError):
-                os.kill(encoder, signal.SIGKILL)
-        self.wait("the recording to end", lambda: not children(self.pid))
+                os.kill(encoder, number)
 
-    def usage(self) -> tuple[float, int, int]:
-        """Megabytes resident that are its own, threads, and open files."""
+    def is_recording(self) -> bool:
+        threads = ["ps", "-T", "-o", "comm=", "-p", str(self.pid)]
+        return b"film writer" in subprocess.run(threads, capture_output=True, check=False).stdout
+
+    def hold_encoder(self) -> bool:
+        """Returns whether there was one at work. It starts with the film's first frame."""
+        self.wait("a first frame", lambda: bool(children(self.pid)) or not self.is_recording())
+        self.signal_encoder(signal.SIGSTOP)
+        time.sleep(0.3)
+        return bool(children(self.pid, "--runstates", "T"))
+
+    def usage(self) -> Usage:
         status = Path(f"/proc/{self.pid}/status").read_text()
         fields = dict(re.findall(r"(\w+):\s+(\d+)", status))
         files = len(os.listdir(f"/proc/{self.pid}/fd"))
-        return int(fields["RssAnon"]) / 1024, int(fields["Threads"]), files
+        heap, blocks = self.heap
+        if not blocks:
+            raise Fault("the program does not weigh its heap")
+        resident, threads = int(fields["RssAnon"]), int(fields["Threads"])
+        return Usage(heap // 1024, blocks, resident // 1024, threads, files)
 
     def quit(self) -> None:
         """The layer checks the teardown too, and any message makes the status 1."""
@@ -163,8 +184,8 @@ class Window:
             raise Fault(f"the program quit with status {self.process.returncode}")
 
 
-def children(pid: int) -> list[int]:
-    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, check=False)
+def children(pid: int, *only: str) -> list[int]:
+    found = subprocess.run(["pgrep", "-P", str(pid), *only], capture_output=True, check=False)
     return [int(word) for word in found.stdout.split()]
 
 

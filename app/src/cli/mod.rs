@@ -67,6 +67,7 @@ pub fn main() -> ExitCode {
     env_logger::Builder::from_env(ours)
         .format_target(false)
         .init();
+    crate::memory::count_only_if_logged();
     let result = signals::listen().and_then(|()| match arguments.task {
         Some(Task::Run(options)) => {
             options.check().unwrap_or_else(|usage| usage.exit());

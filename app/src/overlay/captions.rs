@@ -119,20 +119,23 @@ fn messages(form: &mut Form, lens: &Lens) {
         ui.text_colored(color, form.wrap(text, width));
     }
     if let Some(progress) = snapshot.progress {
-        awaited(form, progress, simulation::Command::Cancel.into());
+        awaited(form, progress, simulation::Command::Cancel.into(), width);
     }
     if let Some(footage) = session.footage() {
         let (label, fraction) = ("Recording", Some(footage.share()));
-        awaited(form, Progress { label, fraction }, Film::Stop.into());
+        awaited(form, Progress { label, fraction }, Film::Stop.into(), width);
     }
     // Dismissing them would move a button from under the pointer, before it is let go.
-    if ui.is_window_hovered() && !ui.is_any_item_hovered() && ui.is_mouse_clicked(imgui::MouseButton::Left) {
+    if ui.is_window_hovered()
+        && !ui.is_any_item_hovered()
+        && ui.is_mouse_clicked(imgui::MouseButton::Left)
+    {
         form.send(Command::DismissMessages);
     }
 }
 
-/// How far something has got, if that is known, and a button that gives it up.
-fn awaited(form: &mut Form, progress: Progress, give_up: Command) {
+/// How far something has got, if that is known, and a button that gives it up, within `width`.
+fn awaited(form: &mut Form, progress: Progress, give_up: Command, width: f32) {
     let (ui, em) = (form.ui, form.em());
     if let Some(fraction) = progress.fraction {
         imgui::ProgressBar::new(fraction as f32)
@@ -143,6 +146,8 @@ fn awaited(form: &mut Form, progress: Progress, give_up: Command) {
         ui.align_text_to_frame_padding();
         ui.text(format!("{}…", progress.label));
     }
-    ui.same_line();
+    if ui.item_rect_size()[0] + em + form.button_width(give_up.about().label) <= width {
+        ui.same_line();
+    }
     form.buttons([give_up]);
 }

@@ -59,9 +59,6 @@ impl Panel for Diagnostics {
 
     fn draw(&mut self, form: &mut Form) {
         let snapshot = form.session.snapshot();
-        for omission in &snapshot.omissions {
-            form.text(theme::WARNING, omission);
-        }
         form.note("Gravity conserves these, so any drift is the integrator's error.");
         form.buttons([Command::from(Document::EulerLesson).guarded(), Reset.into()]);
         if snapshot.drift.is_empty() {
@@ -70,6 +67,10 @@ impl Panel for Diagnostics {
             for quantity in &CONSERVED {
                 quantity.draw(form);
             }
+        }
+        if !snapshot.omissions.is_empty() {
+            form.heading("Left out");
+            form.text(theme::WARNING, snapshot.omissions.join("\n"));
         }
         ledger(form);
         merges(form);

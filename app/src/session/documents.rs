@@ -123,7 +123,7 @@ impl Session {
                 self.load(Origin::Source(PathBuf::new()), |_| euler_lesson(), false)?;
             }
             Document::Guard(command) if self.snapshot.unsaved || self.just_edited => {
-                self.dialog = Some(Dialog::Unsaved(command));
+                self.apply(Dialog::Unsaved(command))?;
             }
             Document::Guard(command) => self.apply(*command)?,
             Document::Save => match self.file() {
@@ -161,9 +161,9 @@ impl Session {
         let asked = matches!(&self.dialog, Some(Dialog::Unsaved(then))
             if matches!(**then, Command::Window(WindowCommand::Quit)));
         if self.footage().is_some() && !asked && !matches!(self.dialog, Some(Dialog::Recording)) {
-            self.dialog = Some(Dialog::Recording);
+            self.send(Dialog::Recording);
         } else if self.snapshot.unsaved && self.is_threaded() && !self.keeps_work() && !asked {
-            self.dialog = Some(Dialog::Unsaved(Box::new(WindowCommand::Quit.into())));
+            self.send(Dialog::Unsaved(Box::new(WindowCommand::Quit.into())));
         } else {
             self.window_commands.push(WindowCommand::Quit);
         }

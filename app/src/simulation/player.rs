@@ -252,6 +252,7 @@ impl Player {
         self.simulation.begin(command).ok();
         if loads {
             crate::memory::give_back();
+            crate::memory::weigh();
         }
     }
 

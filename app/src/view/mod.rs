@@ -64,6 +64,7 @@ pub struct View {
     pub(crate) still: bool,
     /// Those that the bodies' looks name.
     pub(crate) images: Images,
+    painted: globes::Painted,
     /// What the simulation was last asked to forecast for this view.
     pub(crate) forecasting: Option<Aim>,
     /// The pair that the trails turn with, and its angle round z when it was last seen.

@@ -23,13 +23,19 @@ impl Maps {
         }
     }
 
-    /// Uploads what `globes` need and is not there yet. `commands` must not be recording.
+    /// Uploads what `globes` need and is not there yet, and frees the maps that nobody holds.
+    /// `commands` must not be recording.
     pub fn prepare(
         &mut self,
         layout: &Layout,
         commands: &mut Commands,
         globes: &[&Globe],
     ) -> Result<()> {
+        let is_dropped = |(map, _): &(Weak<Map>, _)| map.strong_count() == 0;
+        if self.uploaded.iter().any(is_dropped) {
+            layout.gpu().wait_idle()?;
+            self.uploaded.retain(|entry| !is_dropped(entry));
+        }
         for map in globes
             .iter()
             .flat_map(|globe| [&globe.surface.map, &globe.surface.coast])
@@ -41,7 +47,6 @@ impl Maps {
             let shrunk = map.within(layout.gpu().info.max_size);
             let fitted = shrunk.as_ref().unwrap_or(map);
             layout.gpu().wait_idle()?;
-            self.uploaded.retain(|(map, _)| map.strong_count() > 0);
             let spec = ImageSpec {
                 name: "map of a globe",
                 size: fitted.size,

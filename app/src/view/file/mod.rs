@@ -269,6 +269,7 @@ impl ViewKeys {
             throw: None,
             still: false,
             images: Default::default(),
+            painted: Default::default(),
             forecasting: None,
             bearing: None,
             cast: cast.into(),

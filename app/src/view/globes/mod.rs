@@ -5,6 +5,7 @@ mod atlas;
 mod images;
 mod keys;
 mod paint;
+mod painted;
 mod shadows;
 mod spin;
 mod worlds;
@@ -22,6 +23,7 @@ use crate::simulation::Snapshot;
 pub use images::Images;
 pub(super) use keys::Keys;
 pub use keys::{anchor_looks, look_schema, release_looks, rename};
+pub(super) use painted::Painted;
 use spin::Spin;
 pub(super) use worlds::World;
 use worlds::lot;
@@ -128,8 +130,8 @@ impl View {
                 ..Surface::default()
             }
         } else {
-            body.world
-                .surface(body.seed, looks::srgb(body.bodies, body.index))
+            let color = looks::srgb(body.bodies, body.index);
+            body.world.surface(body.seed, color, &self.painted)
         }
     }
 

@@ -1,7 +1,6 @@
 //! The surfaces that a body can have: those of the real worlds, and kinds for any other.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 
 use glam::Vec3;
 use serde::de::IntoDeserializer;
@@ -9,15 +8,12 @@ use serde::{Deserialize, Serialize};
 use universe_engine::constants::{EARTH_MASS, SUN_MASS};
 use universe_render_vk::{Map, Storm, Surface, Terrain};
 
-use super::atlas;
 use super::paint::{Band, Patch, direction, linear, packed, paint, srgb};
+use super::{Painted, atlas};
 use crate::view::looks;
 
-/// Painted maps are kept until there are so many: 75 MB.
-const MOST_KEPT: usize = 256;
-
 /// What a body's `surface` can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(in crate::view) enum World {
     Rocky,
@@ -43,7 +39,7 @@ pub(in crate::view) enum World {
 }
 
 /// A world, and for a kind, the body's seed and sRGB colour.
-type Variety = (World, u32, u32);
+pub(super) type Variety = (World, u32, u32);
 
 impl World {
     /// The real world with this name. A copy, such as `Earth 2`, counts.
@@ -115,17 +111,12 @@ impl World {
     }
 
     /// `seed` and the sRGB `color` matter only to a kind.
-    pub fn surface(self, seed: u32, [red, green, blue]: [u8; 3]) -> Surface {
-        static KEPT: LazyLock<Mutex<HashMap<Variety, Surface>>> = LazyLock::new(Mutex::default);
+    pub fn surface(self, seed: u32, [red, green, blue]: [u8; 3], painted: &Painted) -> Surface {
         let variety = match self.is_real() {
             true => (self, self as u32, 0),
             false => (self, seed, u32::from_be_bytes([0, red, green, blue])),
         };
-        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        if kept.len() > MOST_KEPT {
-            kept.clear();
-        }
-        kept.entry(variety).or_insert_with(|| make(variety)).clone()
+        painted.get(variety, make)
     }
 }
 
