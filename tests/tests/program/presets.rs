@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use universe_engine::constants::{AU, DAY, PARSEC, YEAR};
 use universe_engine::orbit::Orbit;
+use universe_engine::population::Count;
 use universe_engine::{Backend, DVec3, IntegratorKind, World};
 use universe_sim::presets::{self, PRESETS};
 
@@ -43,11 +44,12 @@ fn watch(world: &mut World, duration: f64, samples: u32, mut look: impl FnMut(&W
 #[test]
 fn every_preset_stays_finite_and_balanced_under_its_own_settings() {
     for preset in PRESETS {
-        let mut world = preset
-            .small_scene()
-            .unwrap()
-            .build(Backend::default())
-            .unwrap();
+        let mut scene = preset.small_scene().unwrap();
+        // With a few hundred members, the drift of two merging galaxies is a matter of luck.
+        if preset.name == "galaxies" {
+            scene.set_member_count(Count::nearest(1000)).unwrap();
+        }
+        let mut world = scene.build(Backend::default()).unwrap();
         for _ in 0..500 {
             world.single_step(1.0, &mut ()).unwrap();
         }
