@@ -15,7 +15,7 @@ use universe_render_vk::{Frame, Options, Renderer};
 use universe_sim::command::{Command as Ask, Document};
 use universe_sim::files::open_scene;
 use universe_sim::screen::Screen;
-use universe_sim::session::{Session, Side};
+use universe_sim::session::{Session, Side, Tone};
 use universe_sim::simulation::{Command, Edit, Motion, Patch};
 use universe_sim::spawn::{Kind, Place};
 use universe_sim::store::Store;
@@ -275,7 +275,10 @@ fn act(session: &mut Session, screen: &mut Screen, command: Ask) -> anyhow::Resu
         session.update(1.0 / 60.0, Instant::now());
         screen.rehearse(session)?;
         longest = longest.max(began.elapsed());
-        if let Some(refusal) = session.messages().find(|message| message.is_error) {
+        if let Some(refusal) = session
+            .messages()
+            .find(|message| message.tone == Tone::Error)
+        {
             anyhow::bail!("{}", refusal.text);
         }
         let now = session.snapshot();

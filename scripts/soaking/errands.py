@@ -88,7 +88,8 @@ class Errands:
         xdotool("key k w k")
         scroll(6, DOWN)
         click(170, self.random.choice([145, 173, 201, 229]))
-        enter(self.random.choice(self.values))
+        fitting = str(self.random.randint(3, 60))
+        enter(fitting if self.random.random() < 0.7 else self.random.choice(self.values))
 
     def record(self) -> None:
         self.show("Film")

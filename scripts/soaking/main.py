@@ -1,4 +1,4 @@
-"""Goes from scene to scene under random input, and weighs the program in an empty one between them."""
+"""Visits each scene with random input, and weighs the program in an empty one after each."""
 
 import argparse
 import itertools

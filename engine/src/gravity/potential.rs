@@ -81,8 +81,8 @@ impl Kernel for Depth<'_> {
         let (width, first) = (I::F64::WIDTH, others.start / I::F64::WIDTH);
         let [before, end] = [others.start as f64 - 1.0, others.end as f64].map(I::F64::of);
         let mut index = I::F64::counting() + I::F64::of((first * width) as f64);
-        for block in first..others.end.div_ceil(width) {
-            let depth = law.depth(V3::at(positions, block) - here) * gm[block];
+        for (block, &gm) in (first..).zip(&gm[first..others.end.div_ceil(width)]) {
+            let depth = law.depth(V3::at(positions, block) - here) * gm;
             sum = sum + depth.where_less(before, index).where_less(index, end);
             index = index + I::F64::of(width as f64);
         }
