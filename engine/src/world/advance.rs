@@ -44,6 +44,7 @@ impl World {
         if target == Some(self.now) {
             return Ok(());
         }
+        self.check_step().map_err(|halt| self.explain(halt))?;
         self.open_books();
         self.totals.take();
         if self.h * direction < 0.0 {
@@ -127,11 +128,20 @@ impl World {
             self.rebuild_integrator();
             self.close_step();
         }
-        match self.plan.step {
-            Some(step) if step <= SHORTEST * self.now.seconds().abs() => {
-                Err(Halt::Singular(Pace::by_pull(&self.system).fastest()))
+        self.check_step().map(|()| changed)
+    }
+
+    /// Fails if the planned step is lost in the rounding of the clock, so that no run would end.
+    fn check_step(&self) -> Result<(), Halt> {
+        let now = self.now.seconds();
+        match self.plan.step.filter(|&step| step <= SHORTEST * now.abs()) {
+            None => Ok(()),
+            Some(step) if self.physics().step == Some(Duration(step)) => {
+                let (step, now) = (Duration(step), Duration(now));
+                let cause = format!("a step of {step} is too short to move time on from {now}");
+                Err(Error::Breakdown(cause).into())
             }
-            _ => Ok(changed),
+            Some(_) => Err(Halt::Singular(Pace::by_pull(&self.system).fastest())),
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 
+use universe_engine::Time;
 use universe_engine::constants::{AU, YEAR};
 use universe_engine::orbit::Orbit;
+use universe_engine::quantity::Duration;
 
 use crate::*;
 
@@ -341,4 +343,17 @@ fn gauss_turns_a_ring_of_hundreds_at_maxwells_rate_on_any_number_of_threads() {
         assert!(body(&ends[0], k as usize).position.distance(there) < 1e-14);
     }
     assert_near(body(&ends[0], 601).velocity.z, -1.0 / 2500.0, 1e-8);
+}
+
+#[test]
+fn a_step_that_cannot_move_the_clock_is_an_error_and_no_hang() {
+    for integrator in IntegratorKind::ALL {
+        let mut world = kepler(0.1, integrator.name(), 0.1);
+        world.advance(Time::from(1.0) + 1e-17, &mut ()).unwrap();
+        let mut physics = world.physics().clone();
+        physics.step = Some(Duration(1e-300));
+        world.set_physics(physics).unwrap();
+        let error = world.single_step(1.0, &mut ()).unwrap_err().to_string();
+        assert!(error.contains("too short to move time on"), "{error}");
+    }
 }
