@@ -4,6 +4,7 @@ The places are in pixels, at the usual size of window and text. In a plain scene
 in any other a miss is one more random click.
 """
 
+import itertools
 import signal
 from collections.abc import Callable
 from random import Random
@@ -111,14 +112,15 @@ class Errands:
             self.end_recording()
 
     def end_recording(self) -> None:
-        """By its button, and now and then after the death of its encoder."""
+        """By its button; by the death of its encoder now and then, or if the button was missed."""
+        tries = itertools.count()
 
         def stop() -> None:
+            if next(tries) or self.random.random() < 0.2:
+                self.window.signal_encoder(signal.SIGKILL)
             self.show("Film")
             click(150, 75)
 
-        if self.random.random() < 0.2:
-            self.window.signal_encoder(signal.SIGKILL)
         self.window.wait("the recording to end", lambda: not self.window.is_recording(), stop)
 
     def populate(self) -> None:
